@@ -1,0 +1,1 @@
+"""The ways in: command line, report, lessons and pytest plugin."""

@@ -1,0 +1,42 @@
+"""The `lemmalab` command. Exit status: 0 when the job ran, 1 when a gate failed, 2 for bad input."""
+
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+import typer
+
+from ..kernel.errors import InputError
+from . import commands
+from .console import err
+
+EXTRAS = {
+    "torch": "experiments",
+    "numba": "experiments",
+    "sklearn": "experiments",
+    "transformers": "experiments",
+    "distributed": "cluster",
+}
+
+cli = typer.Typer(
+    help="Make a theory paper checkable.", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+for _, name, _ in iter_modules(commands.__path__):
+    module = import_module(f"{commands.__name__}.{name}")
+    cli.command(name, context_settings=getattr(module, "CONTEXT", None))(getattr(module, name))
+
+
+def main() -> None:
+    try:
+        cli(prog_name="lemmalab")
+    except (InputError, OSError) as error:
+        _refuse(str(error))
+    except ModuleNotFoundError as error:
+        if error.name not in EXTRAS:
+            raise
+        _refuse(f'this needs {error.name}. In a clone of lemmalab, run: pip install ".[{EXTRAS[error.name]}]"')
+
+
+def _refuse(cause: str) -> None:
+    err.print(f"error: {cause}", soft_wrap=True)
+    sys.exit(2)

@@ -1,0 +1,1 @@
+"""Studies that test predictions, their run store and recorded results, and log diagnostics."""

@@ -1,0 +1,1 @@
+"""Terms, claims, evidence, verdicts and the dependency graph. Knows no paper."""

@@ -1,0 +1,1 @@
+"""The papers that ship with lemmalab, each claim beside its evidence."""
