@@ -1,0 +1,96 @@
+"""The events of a training run, found in arrays. Steps ascend, accuracies are fractions, and a NaN is no sample."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...kernel.errors import InputError
+
+Floats = NDArray[np.float64]
+
+MEMORISED_ABOVE = 0.99
+GROKKED_ABOVE = 0.95
+CONSECUTIVE = 2
+COLLAPSED_BELOW = 0.5
+
+
+@dataclass(frozen=True)
+class NormPeak:
+    at: float | None
+    reason: str | None = None  # why there is no peak
+
+
+@dataclass(frozen=True)
+class Collapse:
+    """The first fall of test accuracy after grokking."""
+
+    at: float
+    lowest: float  # the least accuracy of this fall
+    recovered_at: float | None  # where the run met the grokking rule again
+
+
+def memorised_at(steps: ArrayLike, train_acc: ArrayLike, above: float = MEMORISED_ABOVE) -> float | None:
+    """The first step with train accuracy above the threshold."""
+    steps, accuracy = samples(steps, train_acc)
+    return _first(steps, accuracy > above)
+
+
+def grokked_at(
+    steps: ArrayLike, test_acc: ArrayLike, above: float = GROKKED_ABOVE, consecutive: int = CONSECUTIVE
+) -> float | None:
+    """The first of `consecutive` evaluations in a row with test accuracy above the threshold."""
+    if consecutive < 1:
+        raise InputError(f"grokking takes at least 1 evaluation, not {consecutive}")
+    steps, accuracy = samples(steps, test_acc)
+    passes = np.r_[0, np.cumsum(accuracy > above)]
+    return _first(steps, passes[consecutive:] - passes[:-consecutive] == consecutive)
+
+
+def norm_peak(steps: ArrayLike, norm: ArrayLike) -> NormPeak:
+    """The step of the largest weight norm. One at either end of the log is no turning point, and so no peak."""
+    steps, norm = samples(steps, norm)
+    if not len(norm):
+        return NormPeak(None, "no whole-model weight norm is logged")
+    largest = norm.argmax()
+    for end, word in ((0, "first"), (-1, "last")):
+        if norm[end] == norm[largest]:
+            return NormPeak(None, f"the norm is largest at the {word} sample, step {as_step(steps[end])}")
+    return NormPeak(as_step(steps[largest]))
+
+
+def collapse(
+    steps: ArrayLike,
+    test_acc: ArrayLike,
+    below: float = COLLAPSED_BELOW,
+    above: float = GROKKED_ABOVE,
+    consecutive: int = CONSECUTIVE,
+) -> Collapse | None:
+    """The first evaluation after grokking with test accuracy below `below`, if there is one."""
+    steps, accuracy = samples(steps, test_acc)
+    grokked = grokked_at(steps, accuracy, above, consecutive)
+    fell = None if grokked is None else _first(steps, (steps > grokked) & (accuracy < below))
+    if fell is None:
+        return None
+    steps, accuracy = steps[steps >= fell], accuracy[steps >= fell]
+    recovered = grokked_at(steps, accuracy, above, consecutive)
+    lowest = accuracy.min() if recovered is None else accuracy[steps <= recovered].min()
+    return Collapse(fell, float(lowest), recovered)
+
+
+def samples(steps: ArrayLike, values: ArrayLike) -> tuple[Floats, Floats]:
+    """The steps at which a finite value was logged, and those values."""
+    steps, values = np.asarray(steps, dtype=float), np.asarray(values, dtype=float)
+    if steps.ndim != 1 or steps.shape != values.shape:
+        raise InputError(f"steps and values must be vectors of one length, not {steps.shape} and {values.shape}")
+    logged = np.isfinite(steps) & np.isfinite(values)
+    return (steps, values) if logged.all() else (steps[logged], values[logged])
+
+
+def as_step(step: float) -> float:
+    """A step as people write it: an int unless it has a fraction, as an epoch may."""
+    return int(step) if step == int(step) else float(step)
+
+
+def _first(steps: Floats, passed: NDArray[np.bool_]) -> float | None:
+    return as_step(steps[passed.argmax()]) if passed.any() else None
