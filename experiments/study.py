@@ -24,6 +24,8 @@ class Job:
     name: str  # its directory
     task: str  # "module:function" under lemmalab.experiments: (settings, checkpoint or None) -> Slice
     settings: Json
+    inputs: bytes | None = field(default=None, repr=False)  # outside data, handed to the first call as its checkpoint
+    cost: float = field(default=1.0, compare=False)  # beside the study's other jobs, for the time left
 
 
 @dataclass(frozen=True)
@@ -75,3 +77,4 @@ class Study:
     decide: Callable[[Json], Mapping[str, Finding]]  # claim id -> finding
     draw: Callable[[Json], Mapping[str, Figure]]  # claim id -> figure
     notes: str = ""  # the choices that the paper leaves open, and what the study cannot show
+    options: tuple[Literal["data", "model"], ...] = ()  # the fields of a request that it reads; others are refused

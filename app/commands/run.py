@@ -1,0 +1,105 @@
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ...kernel.errors import InputError
+from ..console import JsonFlag, emit, out
+
+if TYPE_CHECKING:
+    from ...experiments.study import Json
+
+
+def run(
+    study: Annotated[str | None, typer.Argument(help="The study to run. With none, list them.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Where runs are kept. Default: runs/full or runs/quick.")
+    ] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="A small trial, never recorded as evidence.")] = False,
+    workers: Annotated[int | None, typer.Option(min=1, help="Local processes. Default: one a core.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
+    data: Annotated[str | None, typer.Option(metavar="PATH", help="Your data, for a study that takes any.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="A pretrained model's name or folder.")] = None,
+    record: Annotated[bool, typer.Option("--record", help="Make the result the package's evidence.")] = False,
+    json: JsonFlag = False,
+) -> None:
+    """Run a study of a prediction, or resume it. With no study, list them."""
+    if study is None:
+        if output or quick or workers or scheduler or data or model or record:
+            raise InputError("name the study to run. `lemmalab run` alone lists them")
+        return (emit if json else _print_list)(_listing())
+    if quick and record:
+        raise InputError("a --quick run is never recorded as evidence")
+
+    from ...experiments.catalogue import find_study
+    from ...experiments.conduct import conduct
+    from ...experiments.records import keep
+    from ...experiments.study import Request
+    from ..progress import progress
+
+    chosen, root = find_study(study), output or Path("runs", "quick" if quick else "full")
+    with progress(study) as watch:
+        result = conduct(chosen, root, Request(quick, data, model), workers=workers, scheduler=scheduler, watch=watch)
+    findings, figures = chosen.decide(result.content), {}
+    for claim, figure in chosen.draw(result.content).items():
+        figures[claim] = str(root / f"{study}.{claim.replace(':', '-')}.svg")
+        figure.savefig(figures[claim])
+    summary = {
+        "format": 1,
+        "study": study,
+        "quick": quick,
+        "outcomes": {claim: finding.outcome for claim, finding in findings.items()},
+        "findings": {claim: {"rule": chosen.rules[claim], **asdict(finding)} for claim, finding in findings.items()},
+        "notes": chosen.notes,
+        "figures": figures,
+        "jobs": result.jobs,
+        "cpu_seconds": result.cpu_seconds,
+        "directory": str(root),
+        "recorded": str(keep(result)) if record else None,
+    }
+    (emit if json else _print_findings)(summary)
+
+
+def _listing() -> Json:
+    from ...experiments.catalogue import catalogue
+    from ...experiments.records import Trial
+
+    studies = [
+        {
+            "id": study.id,
+            "title": study.title,
+            "claims": list(study.rules),
+            "outcomes": {claim: Trial(study, claim).finding.outcome for claim in study.rules},
+            "minutes": study.minutes,
+            "options": list(study.options),
+        }
+        for study in catalogue().values()
+    ]
+    return {"format": 1, "studies": studies}
+
+
+def _print_list(listing: Json) -> None:
+    for study in listing["studies"]:
+        takes = "".join(f", takes --{option}" for option in study["options"])
+        out.print(study["id"], style="bold", end="")
+        out.print(f"  {study['title']} (about {study['minutes']:g} min on 2 cores{takes})")
+        for claim, outcome in study["outcomes"].items():
+            out.print(f"    {claim:<34} {outcome}")
+
+
+def _print_findings(summary: Json) -> None:
+    for claim, finding in summary["findings"].items():
+        out.print(f"{claim}: {finding['outcome']}", style="bold")
+        for part in ("measured", "paper", "controls", "rule"):
+            if finding[part]:
+                out.print(f"  {part.capitalize()}: {finding[part]}")
+    if summary["notes"]:
+        out.print(f"Notes: {summary['notes']}")
+    out.print(f"Runs and figures are in {summary['directory']}.", soft_wrap=True)
+    if summary["quick"]:
+        out.print("This was a --quick trial. Its outcomes are not evidence.")
+    if summary["recorded"]:
+        out.print(f"Recorded in {summary['recorded']}.", soft_wrap=True)

@@ -1,0 +1,54 @@
+"""Versioned JSON documents, and writes that a crash leaves either whole or undone."""
+
+import gzip
+import json
+import os
+import zlib
+from pathlib import Path
+from typing import Any
+
+from ..kernel.errors import InputError
+from .study import Json
+
+FORMAT = 1
+PARTIAL = ".partial"
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    partial = path.with_name(path.name + PARTIAL)
+    with partial.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
+
+
+def write_document(path: Path, document: Json) -> None:
+    compact = path.suffix == ".gz"
+    text = json.dumps({"format": FORMAT, **document}, indent=None if compact else 1, default=_builtin) + "\n"
+    write_bytes(path, gzip.compress(text.encode(), mtime=0) if compact else text.encode())
+
+
+def read_document(path: Path, *required: str) -> Json:
+    content = path.read_bytes()
+    try:
+        document = json.loads(gzip.decompress(content) if path.suffix == ".gz" else content)
+    except (ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(f"{path} is damaged: {error}") from error
+    version = document.pop("format", None) if isinstance(document, dict) else None
+    if version != FORMAT:
+        raise InputError(f"{path} has format {version}, and this version of lemmalab reads format {FORMAT}")
+    if missing := [key for key in required if key not in document]:
+        raise InputError(f"{path} is damaged: it lacks {', '.join(missing)}")
+    return document
+
+
+def as_stored(value: Any) -> Any:
+    """The value as it comes back from a document: tuples as lists, numpy's numbers as Python's."""
+    return json.loads(json.dumps(value, default=_builtin))
+
+
+def _builtin(value: Any) -> Any:
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"a {type(value).__name__} cannot be stored as JSON")
+    return value.tolist()

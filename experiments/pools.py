@@ -1,0 +1,63 @@
+"""Where slices run: local processes or a Dask cluster, behind one `concurrent.futures` interface."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from ..kernel.errors import InputError
+
+CONNECT_SECONDS = 10
+FIRST_WORKER_SECONDS = 60
+
+
+class Pool(NamedTuple):
+    executor: Executor
+    slots: Callable[[], int]  # how many slices can run at once; a cluster may grow and shrink
+
+
+@contextmanager
+def local_pool(workers: int) -> Iterator[Pool]:
+    context = multiprocessing.get_context("spawn")
+    lifeline, drivers_end = context.Pipe(duplex=False)
+    with lifeline, drivers_end, ProcessPoolExecutor(workers, context, _start_worker, (lifeline,)) as executor:
+        try:
+            yield Pool(executor, lambda: workers)
+        except BaseException:
+            drivers_end.close()  # do not wait for slices that nobody will store
+            raise
+
+
+def _start_worker(lifeline: Connection) -> None:
+    """One thread, so that results do not depend on the number of workers. No life beyond the driver's."""
+    for library in ("OMP", "MKL", "OPENBLAS", "NUMBA"):
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # standard output belongs to the driver's JSON
+
+    def follow_driver() -> None:
+        lifeline.poll(None)  # returns when the driver's end closes, even by kill -9
+        os._exit(1)
+
+    threading.Thread(target=follow_driver, daemon=True).start()
+
+
+@contextmanager
+def dask_pool(scheduler: str) -> Iterator[Pool]:
+    from distributed import Client
+
+    try:
+        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+        except TimeoutError as error:
+            raise InputError(f"the Dask scheduler at {scheduler} has no workers") from error
+        yield Pool(client.get_executor(pure=False), lambda: max(1, client.scheduler_info()["total_threads"]))

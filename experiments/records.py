@@ -1,0 +1,115 @@
+"""Recorded results, and what they say of a claim. Outcomes are never stored: each study's rule decides them anew."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..kernel.errors import InputError
+from .catalogue import catalogue
+from .files import read_document, write_document
+from .study import Finding, Json, Outcome, Study
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+RESULTS = Path(__file__).parent / "results"
+NOT_RUN = Finding("not run", "No result is recorded.")
+
+
+@dataclass(frozen=True)
+class Record:
+    """A finished study: what it condensed its runs to, and where that came from."""
+
+    study: str
+    quick: bool
+    jobs: int
+    cpu_seconds: float
+    environments: list[Json]
+    content: Json
+
+    def save(self, folder: Path) -> Path:
+        path = _path(folder, self.study)
+        write_document(path, asdict(self))
+        return path
+
+    @classmethod
+    def load(cls, path: Path) -> Record:
+        names = [entry.name for entry in fields(cls)]
+        document = read_document(path, *names)
+        return cls(**{name: document[name] for name in names})
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One study's test of one claim."""
+
+    study: Study
+    claim: str
+
+    @property
+    def rule(self) -> str:
+        return self.study.rules[self.claim]
+
+    @property
+    def finding(self) -> Finding:
+        return _findings(self.study.id).get(self.claim, NOT_RUN)
+
+    def figure(self) -> Figure | None:
+        return _figures(self.study.id).get(self.claim)
+
+
+def trials(claim: str, studies: Iterable[str] | None = None) -> list[Trial]:
+    """The named studies that have a rule for the claim. With no names, all that do."""
+    known = catalogue()
+    named = known.values() if studies is None else [known[name] for name in studies if name in known]
+    return [Trial(study, claim) for study in named if claim in study.rules]
+
+
+def outcome(claim: str, studies: Iterable[str] | None = None) -> Outcome:
+    return combine(trial.finding.outcome for trial in trials(claim, studies))
+
+
+def combine(outcomes: Iterable[Outcome]) -> Outcome:
+    """A claim has to pass every study of it: one failure fails it, and support takes them all."""
+    seen = set(outcomes)
+    if len(seen) == 1:
+        return seen.pop()
+    if "failed" in seen:
+        return "failed"
+    return "inconclusive" if seen & {"supported", "inconclusive"} else "not run"
+
+
+@cache
+def recorded(study: str) -> Record | None:
+    path = _path(RESULTS, study)
+    return Record.load(path) if path.exists() else None
+
+
+def keep(record: Record) -> Path:
+    """Make a record the package's evidence for its study."""
+    if record.quick:
+        raise InputError("a --quick run is never recorded as evidence")
+    RESULTS.mkdir(exist_ok=True)
+    for lookup in (recorded, _findings, _figures):
+        lookup.cache_clear()
+    return record.save(RESULTS)
+
+
+def _path(folder: Path, study: str) -> Path:
+    return folder / f"{study}.json.gz"
+
+
+@cache
+def _findings(study: str) -> Mapping[str, Finding]:
+    record = recorded(study)
+    return catalogue()[study].decide(record.content) if record else {}
+
+
+@cache
+def _figures(study: str) -> Mapping[str, Figure]:
+    record = recorded(study)
+    return catalogue()[study].draw(record.content) if record else {}
