@@ -1,0 +1,1 @@
+"""Untrusted search for proofs and witnesses. The core checks all that it finds."""
