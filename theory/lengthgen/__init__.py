@@ -1,0 +1,1 @@
+"""Emergent length generalisation."""
