@@ -1,0 +1,73 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from ...experiments.grokking.settings import CHOICES, Settings
+from ...kernel.errors import InputError
+from ..console import JsonFlag, emit, out
+
+MODEL, OPTIMISER, MACHINE = ({"rich_help_panel": title} for title in ("Model", "Optimiser", "Machine"))
+
+
+def train(
+    context: typer.Context,
+    output: Annotated[Path, Option("--output", "-o", help="The run's directory. The same command resumes it.")],
+    p: Annotated[int, Option("--p", help="The modulus.")] = Settings.p,
+    frac: Annotated[float, Option(help="The share of pairs to train on.")] = Settings.frac,
+    weight_decay: Annotated[float, Option(help="AdamW's decoupled decay.")] = Settings.weight_decay,
+    seed: Annotated[int, Option(help="Draws the split and the first weights.")] = Settings.seed,
+    operation: Annotated[str, Option(help=f"One of {', '.join(CHOICES['operation'])}.")] = Settings.operation,
+    labels: Annotated[str, Option(help="true, or shuffled for a control.")] = Settings.labels,
+    steps: Annotated[int | None, Option(help="Run exactly this many steps, grokked or not.")] = None,
+    max_steps: Annotated[int | None, Option(help=f"Give up here if not grokked. Default: {Settings.steps}.")] = None,
+    after_grokking: Annotated[
+        int | None, Option(help=f"Stop this many steps after grokking. Default: {Settings.after_grokking}.")
+    ] = None,
+    eval_every: Annotated[int, Option(help="Steps between tests.")] = Settings.eval_every,
+    log_every: Annotated[int, Option(help="Steps between rows of metrics.")] = Settings.log_every,
+    layers: Annotated[int, Option(**MODEL)] = Settings.layers,
+    width: Annotated[int, Option(**MODEL)] = Settings.width,
+    heads: Annotated[int, Option(**MODEL)] = Settings.heads,
+    mlp: Annotated[int, Option(help="The MLP's width.", **MODEL)] = Settings.mlp,
+    init: Annotated[str, Option(help="pytorch, or normal at --init-std.", **MODEL)] = Settings.init,
+    init_std: Annotated[float, Option(**MODEL)] = Settings.init_std,
+    learning_rate: Annotated[float, Option(**OPTIMISER)] = Settings.learning_rate,
+    beta1: Annotated[float, Option(**OPTIMISER)] = Settings.beta1,
+    beta2: Annotated[float, Option(**OPTIMISER)] = Settings.beta2,
+    epsilon: Annotated[float, Option(**OPTIMISER)] = Settings.epsilon,
+    precision: Annotated[str, Option(help="fp32, or mixed for bfloat16 products.", **MACHINE)] = Settings.precision,
+    device: Annotated[str, Option(help="cpu or cuda.", **MACHINE)] = Settings.device,
+    threads: Annotated[int | None, Option(help="Default: torch's, at most 8.", **MACHINE)] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Train a small transformer on modular arithmetic, and say when it memorised and when it grokked."""
+    chosen = {name: value for name, value in context.params.items() if value is not None and hasattr(Settings, name)}
+    if steps is not None:
+        if max_steps is not None or after_grokking is not None:
+            raise InputError("--steps fixes the run's length, so it goes with neither --max-steps nor --after-grokking")
+        chosen["after_grokking"] = None
+    elif max_steps is not None:
+        chosen["steps"] = max_steps
+    settings = Settings(**chosen)
+
+    from ...experiments.grokking import training
+    from ..progress import progress
+
+    if threads is None:
+        settings = training.with_default_threads(settings, output)
+    with progress("train") as watch:
+        result = training.train(settings, output, watch).result
+    if json:
+        return emit({"format": 1, **result, "directory": str(output), "settings": asdict(settings)})
+    for event in ("memorised", "grokked"):
+        at = result[f"{event}_at"]
+        out.print(f"Not {event} by step {result['steps']:,}." if at is None else f"{event.title()} at step {at:,}.")
+    if result["diverged"]:
+        out.print(f"Stopped at step {result['steps']:,}: the loss is no longer finite. Try a lower --learning-rate.")
+    else:
+        accuracies = f"train accuracy {result['train_acc']:.4f}, test accuracy {result['test_acc']:.4f}"
+        out.print(f"After {result['steps']:,} steps: {accuracies}.")
+    out.print(f"Metrics are in {output / 'metrics.csv'}.", soft_wrap=True)

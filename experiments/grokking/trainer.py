@@ -1,0 +1,130 @@
+"""One model's training, a step at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from io import BytesIO
+from math import isfinite
+
+import torch
+from threadpoolctl import threadpool_limits
+from torch.optim.adamw import adamw
+
+from ..diagnose import events
+from ..study import Json
+from .cpu import fused
+from .data import split
+from .engine import Engine, require_hardware
+from .model import Transformer
+from .portable import PortableEngine
+from .settings import Settings
+
+
+@dataclass
+class History:
+    """The evaluations so far."""
+
+    steps: list[int] = field(default_factory=list)
+    train_acc: list[float] = field(default_factory=list)
+    test_acc: list[float] = field(default_factory=list)
+
+
+class Trainer:
+    """Iterating trains, and yields the metrics of each logged step. Those of step n are measured after n updates."""
+
+    def __init__(self, settings: Settings, checkpoint: bytes | None = None) -> None:
+        require_hardware(settings)
+        self.settings, self.parts = settings, split(settings)
+        self.model = Transformer(settings).to(settings.device)
+        self.weights = self.model.flatten()
+        self.moments = torch.zeros(2, len(self.weights), device=settings.device)
+        self.step, self.history, self.result = 0, History(), None
+        if checkpoint is not None:
+            state = torch.load(BytesIO(checkpoint), map_location=settings.device, weights_only=True)
+            self.weights.copy_(state["weights"])
+            self.moments.copy_(state["moments"])
+            self.step, self.history = state["step"], History(**state["history"])
+        kind = fused.FusedEngine if fused.suits(settings) else PortableEngine
+        self.engine: Engine = kind(settings, self.model, self.parts)
+        self._detect()
+
+    def checkpoint(self) -> bytes:
+        state = {"weights": self.weights, "moments": self.moments, "step": self.step, "history": asdict(self.history)}
+        torch.save(state, file := BytesIO())
+        return file.getvalue()
+
+    @property
+    def last_step(self) -> int:
+        """Where the run will stop, as far as is known. Grokking is known one evaluation after the step it names."""
+        settings = self.settings
+        if self.grokked_at is None or settings.after_grokking is None:
+            return settings.steps
+        return self.grokked_at + max(settings.after_grokking, settings.eval_every)
+
+    def __iter__(self) -> Iterator[Json]:
+        with self._threads():
+            while self.result is None:
+                if row := self._advance():
+                    yield row
+
+    def _advance(self) -> Json | None:
+        settings, step = self.settings, self.step
+        row: Json = {"step": step, **self._measure("train", learn=True)}
+        diverged, scheduled = not isfinite(row["train_loss"]), step % settings.eval_every == 0
+        if scheduled or step == self.last_step:
+            row |= self._measure("test")
+        if scheduled:  # an extra evaluation at the end would shorten the wait that grokking asks for
+            self.history.steps.append(step)
+            self.history.train_acc.append(row["train_acc"])
+            self.history.test_acc.append(row["test_acc"])
+            self._detect()
+        logged = diverged or "test_acc" in row or step % settings.log_every == 0
+        if logged:
+            for name, vector in (("weight_norm_sq", self.weights), ("grad_norm_sq", self.engine.gradient)):
+                row[name] = float(vector @ vector)
+        if diverged or step == self.last_step:
+            self.result = self._summary(row, diverged)
+        else:
+            self._update()
+        return row if logged else None
+
+    def _measure(self, part: str, learn: bool = False) -> Json:
+        (loss, right), size = self.engine.score(part, learn), len(self.parts[part].labels)
+        return {f"{part}_loss": loss / size, f"{part}_acc": right / size}
+
+    def _update(self) -> None:
+        settings, (first, second) = self.settings, self.moments
+        done = torch.full((), float(self.step), device=settings.device)
+        adamw(
+            [self.weights], [self.engine.gradient], [first], [second], [], [done],
+            lr=settings.learning_rate, weight_decay=settings.weight_decay, eps=settings.epsilon,
+            beta1=settings.beta1, beta2=settings.beta2, fused=True, amsgrad=False, maximize=False,
+        )  # fmt: skip
+        self.step += 1
+
+    def _detect(self) -> None:
+        found = events.grokked_at(self.history.steps, self.history.test_acc)
+        self.grokked_at = None if found is None else int(found)
+
+    def _summary(self, row: Json, diverged: bool) -> Json:
+        final = {name: value if isfinite(value) else None for name, value in row.items() if name != "step"}
+        return {
+            "steps": self.step,
+            "memorised_at": events.memorised_at(self.history.steps, self.history.train_acc),
+            "grokked_at": self.grokked_at,
+            "censored": self.grokked_at is None,
+            "diverged": diverged,
+            **final,
+            "peak_test_acc": max([*self.history.test_acc, row.get("test_acc", 0)]),
+        }
+
+    @contextmanager
+    def _threads(self) -> Iterator[None]:
+        """The fused engine has threads of its own, with which those of torch and numpy would compete."""
+        before, wanted = torch.get_num_threads(), 1 if fused.suits(self.settings) else self.settings.threads
+        with threadpool_limits(1, "blas"):
+            torch.set_num_threads(wanted)
+            try:
+                yield
+            finally:
+                torch.set_num_threads(before)
