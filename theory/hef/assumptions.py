@@ -1,0 +1,245 @@
+"""The constraints P1 to P6 and the assumptions A1 to A6. P1 to P6 constrain what each mechanism does."""
+
+from ...kernel.authoring import (
+    BOOL, Term, exists, forall, function, implies, integers, minimum, notation, sort, variables,
+)  # fmt: skip
+from .hyperspace import set_lipschitz
+from .model import (
+    E_c, E_ref, Formula, K, N, T, admissible, alpha, arity, atom, beta, budget, c, change, cheapest, cost, critical,
+    each_mechanism, energy, entity, entropy, expected_cost, f, feasible, for_inputs, gap, heat, information,
+    interaction, joinable, k_B, level, lipschitz, phi, proposed, psi, r, s, shape, state, usable,
+)  # fmt: skip
+from .paper import hef
+from .toys import COOLING, HALVING
+
+Phase = sort("Phase")
+(omega,) = variables("omega", Phase)
+complement = function("complement", Formula, Formula)
+occupies = function("occupies", Formula, Phase, BOOL)
+conjunction = function("conjunction", Formula, Formula, Formula)
+i, j, k, l = integers("i j k l")
+
+
+@notation("P_1")
+def conserves_energy(gained: Term, released: Term) -> Term:
+    return gained + released == 0
+
+
+@notation("P_2")
+def second_law(entropy_gained: Term, released: Term) -> Term:
+    return entropy_gained + released / T >= 0
+
+
+@notation("P_4")
+def shares_no_more(mutual: Term, first: Term, second: Term) -> Term:
+    return mutual <= minimum(first, second)
+
+
+@notation("P_5")
+def leaves_doubt(mutual: Term, own: Term) -> Term:
+    return own - mutual >= 0
+
+
+@notation("P_6")
+def processes_data(far: Term, near: Term) -> Term:
+    return far <= near
+
+
+def each_step(condition: Term) -> Term:
+    return forall(each_mechanism, for_inputs(condition))
+
+
+constraints = hef.section("3.1-3.2 The constraints")
+before, after = information(phi), information(f(beta, phi))
+DETERMINISTIC = "A mechanism is a function, so the information that its output shares with its input is all of its own."
+INVENTS = HALVING.but(H=[1, 1, 3])
+
+p1 = constraints.assumption(
+    "p1",
+    "Total energy is conserved",
+    then=each_step(conserves_energy(change(energy, beta, phi), heat(beta, phi))),
+    says="What a formula loses in energy under a mechanism, the environment gains.",
+    reading="The system is open, as in Remark 2: Q is the heat that it gives off.",
+    example=HALVING,
+    non_example=HALVING.but(Q=0),
+)
+p2 = constraints.assumption(
+    "p2",
+    "Total entropy does not fall",
+    then=each_step(second_law(change(entropy, beta, phi), heat(beta, phi))),
+    says="The entropy gained by the formula and by the environment together is not negative.",
+    reading="The environment gains Q/T, as in the proof of Theorem 4.1.",
+    example=HALVING,
+    non_example=HALVING.but(S=0),
+)
+p3 = constraints.assumption(
+    "p3", "Temperature is positive", then=T > 0, says="T is above zero.", example=HALVING, non_example=HALVING.but(T=0)
+)
+p4 = constraints.assumption(
+    "p4",
+    "Mutual information is at most either entropy",
+    then=each_step(shares_no_more(after, before, after)),
+    says="A formula and its image share no more information than either holds.",
+    reading=DETERMINISTIC,
+    example=HALVING,
+    non_example=INVENTS,
+)
+p5 = constraints.assumption(
+    "p5",
+    "Conditional entropy is not negative",
+    then=each_step(leaves_doubt(after, before)),
+    says="The information left in a formula once its image is known is not negative.",
+    reading=DETERMINISTIC,
+    example=HALVING,
+    non_example=INVENTS,
+)
+p6 = constraints.assumption(
+    "p6",
+    "Processing adds no information",
+    then=each_step(processes_data(after, before)),
+    says="A mechanism's output holds no more information than its input.",
+    reading="This is the form in which the proofs use the data processing inequality. " + DETERMINISTIC,
+    example=HALVING,
+    non_example=INVENTS,
+)
+
+
+@notation()
+def axiom_n() -> Term:
+    other = complement(r)
+    splits = forall(omega, occupies(r, omega) != occupies(other, omega))
+    holds = feasible(other) & (complement(other) == r) & ~joinable(r, other) & splits
+    return forall(r, implies(entity(r) & feasible(r), holds))
+
+
+def for_conjunctions(first: Term, second: Term, condition: Term) -> Term:
+    return forall([first, second], implies(joinable(first, second), condition))
+
+
+@notation()
+def energies_add() -> Term:
+    return for_conjunctions(
+        phi, psi, energy(conjunction(phi, psi)) == energy(phi) + energy(psi) + interaction(phi, psi)
+    )
+
+
+@notation()
+def open_system() -> Term:
+    bounded = (energy(phi) - interaction(phi, psi) <= E_ref) & (energy(psi) - interaction(phi, psi) <= E_ref)
+    return for_conjunctions(phi, psi, bounded) & each_step(abs(change(energy, beta, phi)) <= E_ref)
+
+
+@notation()
+def gentle_interactions() -> Term:
+    moved = abs(interaction(phi, psi) - interaction(r, s))
+    return for_conjunctions(phi, psi, for_conjunctions(r, s, moved <= gap(energy, phi, r) + gap(energy, psi, s)))
+
+
+standing = hef.section("3.5-4 The assumptions")
+
+a1 = standing.assumption(
+    "a1",
+    "A1: the first level is feasible",
+    then=forall(r, implies(level(1, r), feasible(r))),
+    says="Every base primitive satisfies the constraints.",
+    uses=["def-2.1"],
+    example=HALVING,
+    non_example=HALVING.but(feasible=False),
+)
+a2 = standing.assumption(
+    "a2",
+    "A2: Axiom N holds at every level",
+    then=axiom_n(),
+    says="Every feasible entity, at whatever level, has a physical complement.",
+    uses=["def-2.4"],
+    example=COOLING,
+    non_example=HALVING.but(complement=0),
+)
+a3 = standing.assumption(
+    "a3",
+    "A3: interactions are regular",
+    then=energies_add() & open_system() & gentle_interactions(),
+    says="Energies add up in a conjunction, exchanges stay within E_ref, and the interaction energy is 1-Lipschitz.",
+    reading="It includes the bound of E_ref on a mechanism's change of energy, which Lemma B.2 takes from A3.",
+    uses=["def-2.5"],
+    example=COOLING,
+    non_example=COOLING.but(E_ref=1),
+)
+a4 = standing.assumption(
+    "a4",
+    "A4: only admissible mechanisms are generated",
+    then=forall([k.between(1, K), each_mechanism], implies(proposed(k, beta), admissible(beta))),
+    says="Whatever the generation rule proposes keeps feasible formulas feasible.",
+    uses=["def-2.7", "def-2.8"],
+    example=HALVING.but(proposed=True),
+    non_example=HALVING.but(proposed=True, feasible=[True, True]),
+)
+a5 = standing.assumption(
+    "a5",
+    "A5: the constraints alone fix the cost",
+    then=forall(each_mechanism, cost(beta) == expected_cost(beta)),
+    says="A mechanism has one cost, whatever the base primitives, the first mechanisms and the generation rule.",
+    reading="The Gibbs law is taken on one list of states that P fixes, not on the primitives of a particular run.",
+    uses=["def-2.10", "def-2.11"],
+    example=HALVING,
+    non_example=HALVING.but(cost=0),
+)
+a6 = standing.assumption(
+    "a6",
+    "A6: the generator contracts below the critical budget",
+    then=(c > 0) & (c < 1) & implies(budget < E_c, set_lipschitz(c)),
+    says="Below E_c, the generator shrinks every Hausdorff distance by a fixed factor c < 1.",
+    reading="This is the supplement's wording, the only place where A6 is stated. The proofs apply a6.pointwise.",
+    uses=["def-tk", "def-s3.4"],
+    example=COOLING,
+    non_example=COOLING.but(c="1/100"),
+)
+a6_pointwise = standing.assumption(
+    "a6.pointwise",
+    "A6 as the proofs apply it",
+    then=(c > 0) & (c < 1) & implies(budget < E_c, lipschitz(alpha, c)),
+    says="Below E_c, the cheapest mechanism shrinks the distance between formulas by a fixed factor c < 1.",
+    uses=[a6, "def-3.1"],
+    example=HALVING,
+    non_example=HALVING.but(c="1/4"),
+)
+
+
+@notation()
+def positive_constants() -> Term:
+    return (k_B > 0) & (E_ref > 0)
+
+
+@notation()
+def non_negative_attributes() -> Term:
+    return forall(phi, (energy(phi) >= 0) & (entropy(phi) >= 0) & (information(phi) >= 0))
+
+
+@notation()
+def built_from_entities() -> Term:
+    own_atom = implies(entity(phi), (arity(phi) == 1) & (atom(phi, 1) == phi))
+    parts = forall(phi, (arity(phi) >= 1) & forall(l.between(1, arity(phi)), entity(atom(phi, l))) & own_atom)
+    return parts & forall([phi, psi], implies(shape(phi) == shape(psi), arity(phi) == arity(psi)))
+
+
+@notation()
+def full_support() -> Term:
+    """The states are the usable formulas, each listed once."""
+    once = forall([i.between(1, N), j.between(i + 1, N)], state(i) != state(j))
+    return forall(phi, usable(phi) == exists(i.between(1, N), state(i) == phi)) & once
+
+
+@notation()
+def well_formed() -> Term:
+    return positive_constants() & non_negative_attributes() & built_from_entities() & full_support()
+
+
+@notation()
+def below_critical() -> Term:
+    """`alpha` is the cheapest mechanism and the only affordable one, under a positive budget below E_c."""
+    alone = forall(each_mechanism, implies(admissible(beta), (cost(beta) <= budget) == (beta == alpha)))
+    return cheapest(alpha) & critical(E_c) & (budget > 0) & (budget < E_c) & alone
+
+
+# All that the paper takes for granted short of A6. A counterexample has to meet the whole of it.
+STANDING = (well_formed(), p1, p2, p3, p4, p5, p6, a1, a2, a3, a4, a5, below_critical())

@@ -1,0 +1,154 @@
+"""Small complete instances of the framework, written out as witnesses. The kernel checks every value in them.
+
+At temperature 100 a connective dissipates 100 ln 2, about 69. So the supplement's cap on depth leaves only the
+entities themselves when E_ref is 50, and allows one connective when E_ref is 100.
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+from ...kernel.authoring import Witness
+from ...kernel.core.witness import Interpretation
+from .model import expected_cost
+
+TEMPERATURE = 100
+ATOMIC, NEGATION, CONJUNCTION = range(3)
+Number = int | str | Fraction
+Triple = tuple[Number, Number, Number]  # energy, entropy, information
+
+
+class Node(NamedTuple):
+    """A formula. `atoms` are positions in the list of entities, and an entity has none."""
+
+    energy: Fraction
+    entropy: Fraction
+    information: Fraction
+    shape: int = ATOMIC
+    atoms: tuple[int, ...] = ()
+
+
+Mechanism = Sequence[Triple] | Callable[[Node], Triple]  # the image of each formula
+
+
+def reversible(energy: Number) -> Triple:
+    """An entity without information whose entropy is E/T. Moving between two such makes no entropy."""
+    return energy, Fraction(energy) / TEMPERATURE, 0
+
+
+def warm(node: Node) -> Triple:
+    """Take in one unit of heat, reversibly. This costs 1."""
+    return node.energy + 1, node.entropy + Fraction(1, TEMPERATURE), node.information
+
+
+def toy(
+    entities: Sequence[Triple], *mechanisms: Mechanism, connectives: bool = False, regions: bool = False
+) -> Witness:
+    """An instance with these mechanisms, cheapest first, and then `warm`. Its critical budget is the dearest cost.
+
+    `connectives` adds each negation, and each conjunction with no interaction energy. `regions` adds every non-empty
+    set of the entities, which must then have equal information and hold all the images of the first mechanism.
+    """
+    language = [_entity(triple) for triple in entities]
+    language += _compounds(language) if connectives else []
+    images = [[*map(_entity, map(each, language) if callable(each) else each)] for each in (*mechanisms, warm)]
+    nodes = list(dict.fromkeys([*language, *(node for row in images for node in row)]))
+    paired = 2 * len(entities) if connectives else 0  # these are each other's complements; the rest pair off in order
+    loose = [k for k, node in enumerate(nodes) if k >= paired and node.shape == ATOMIC]
+    if len(loose) % 2:
+        loose.append(len(nodes))
+        nodes.append(_entity((max(node.energy for node in nodes) + 1, 0, 0)))
+    pairs = [(k, k + len(entities)) for k in range(paired // 2)] + list(zip(loose[::2], loose[1::2], strict=True))
+    f = [[nodes.index(node) for node in row] for row in images]
+    conjunctions = {node.atoms: k for k, node in enumerate(nodes) if node.shape == CONJUNCTION}
+    model = Witness(
+        Formula=len(nodes),
+        E=[node.energy for node in nodes],
+        S=[node.entropy for node in nodes],
+        H=[node.information for node in nodes],
+        feasible=True,
+        domain=[True] * len(language),
+        shape=[node.shape for node in nodes],
+        arity=[len(node.atoms) or 1 for node in nodes],
+        atom=[_from_one(node.atoms or [k]) for k, node in enumerate(nodes)],
+        Phase=2,
+        complement=dict(pairs) | {second: first for first, second in pairs},
+        occupies={(k, side): True for pair in pairs for side, k in enumerate(pair)},
+        joinable=dict.fromkeys(conjunctions, True),
+        conjunction=conjunctions,
+        interaction=0,
+        k_B=1,
+        T=TEMPERATURE,
+        E_ref=100 if connectives else 50,
+        M=len(f),
+        alpha=1,
+        f=_from_one(f),
+        Q=_from_one([[old.energy - new.energy for old, new in zip(language, row, strict=True)] for row in images]),
+        N=len(language),
+        state=_from_one(range(len(language))),
+        K=2,
+        level={1: [True] * len(entities), 2: dict.fromkeys(f[0], True)},
+        offered=True,
+        proposed=False,
+    )
+    costs = [Interpretation(model, [(term := expected_cost(k + 1)) == 0])(term) for k in range(len(f))]
+    model = model.but(cost=_from_one(costs), rung=_from_one(costs), J=len(f), E_c=costs[-1], budget="1/2")
+    return model.but(_regions(language, len(entities), f[0], model.values["E_ref"])) if regions else model
+
+
+def _entity(triple: Triple) -> Node:
+    energy, entropy, information = map(Fraction, triple)
+    return Node(energy, entropy, information)
+
+
+def _compounds(entities: list[Node]) -> list[Node]:
+    negations = [node._replace(shape=NEGATION, atoms=(k,)) for k, node in enumerate(entities)]
+    return negations + [
+        Node(x.energy + y.energy, x.entropy + y.entropy, x.information + y.information, CONJUNCTION, (i, j))
+        for (i, x), (j, y) in product(enumerate(entities), repeat=2)
+    ]
+
+
+def _regions(language: list[Node], count: int, image: list[int], scale: int) -> dict[Any, Any]:
+    sets = [set(chosen) for size in range(1, count + 1) for chosen in combinations(range(count), size)]
+    atoms = [node.atoms or (k,) for k, node in enumerate(language)]
+    position = {(node.shape, own): k for k, (node, own) in enumerate(zip(language, atoms, strict=True))}
+
+    def apart(i: int, j: int) -> Fraction:
+        return (abs(language[i].energy - language[j].energy) + abs(language[i].entropy - language[j].entropy)) / scale
+
+    def nearest(i: int, region: set[int]) -> int:
+        return min(region, key=lambda j: apart(i, j))
+
+    def hausdorff(first: set[int], second: set[int]) -> Fraction:
+        return max(apart(i, nearest(i, other)) for one, other in ((first, second), (second, first)) for i in one)
+
+    return {
+        "Region": len(sets),
+        "member": [dict.fromkeys(region, True) for region in sets],
+        "d_H": [[hausdorff(first, second) for second in sets] for first in sets],
+        "T_k": [sets.index({image[k] for k, own in enumerate(atoms) if region >= set(own)}) for region in sets],
+        "coupled": [
+            [position[node.shape, tuple(nearest(i, region) for i in own)] for region in sets]
+            for node, own in zip(language, atoms, strict=True)
+        ],
+    }
+
+
+def _from_one(values: Sequence[Any]) -> dict[int, Any]:
+    return dict(enumerate(values, 1))
+
+
+# Every attribute is halved. The first mechanism here is all that the paper hopes for.
+HALVING = toy([(2, 0, 2), (4, 0, 4)], [(1, 0, 1), (2, 0, 2)]).but(a="1/2", b="1/2", c="1/2")
+
+# Three entities, of energies 0, 1 and 16, with their 12 negations and conjunctions. The mechanism cools a conjunction
+# or a hot formula to energy 1, and the rest to 0. From any start the levels settle on the set of energies {0, 1}.
+COLD, MILD, HOT = (reversible(energy) for energy in (0, 1, 16))
+COOLING = toy(
+    [COLD, MILD, HOT],
+    lambda node: MILD if node.shape == CONJUNCTION or node.energy > 1 else COLD,
+    connectives=True,
+    regions=True,
+).but(a="1/8", b="1/8", c="1/4")
