@@ -34,20 +34,20 @@ def progress(title: str) -> Iterator[Watcher]:
         BarColumn(), TextColumn("{task.description}", markup=False), console=err, disable=not err.is_terminal
     )
     task = bar.add_task(title, total=1)
-    started, share_at_start, logged = monotonic(), None, None
+    started, share_at_start, logged, last_line = monotonic(), None, None, ""
 
     def watch(directories: Sequence[RunDirectory]) -> None:
-        nonlocal share_at_start, logged
+        nonlocal share_at_start, logged, last_line
         total = sum(directory.job.cost for directory in directories)
         share = sum(directory.job.cost * directory.state.progress for directory in directories) / total if total else 1
         share_at_start = share if share_at_start is None else share_at_start
         left = time_left(share, share_at_start, monotonic() - started)
         finished = sum(directory.finished for directory in directories)
-        line = f"{title}: {finished}/{len(directories)} runs, {share:.0%}" + ("" if left is None else f", {left} left")
+        line = f"{title}: {finished}/{len(directories)} runs, {share:.0%}" + (f", {left} left" if left else "")
         bar.update(task, completed=share, description=line)
         due = logged is None or monotonic() - logged > LOG_SECONDS or finished == len(directories)
-        if bar.disable and due:
-            err.print(line, soft_wrap=True)
+        if bar.disable and due and line != last_line:
+            err.print(last_line := line, soft_wrap=True)
             logged = None if left is None else monotonic()
 
     try:

@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from typing import NamedTuple
@@ -49,7 +49,7 @@ def _start_worker(lifeline: Connection) -> None:
 
 @contextmanager
 def dask_pool(scheduler: str) -> Iterator[Pool]:
-    from distributed import Client
+    from distributed import Client, KilledWorker
 
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -60,4 +60,7 @@ def dask_pool(scheduler: str) -> Iterator[Pool]:
             client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
         except TimeoutError as error:
             raise InputError(f"the Dask scheduler at {scheduler} has no workers") from error
-        yield Pool(client.get_executor(pure=False), lambda: max(1, client.scheduler_info()["total_threads"]))
+        try:
+            yield Pool(client.get_executor(pure=False), lambda: max(1, client.scheduler_info()["total_threads"]))
+        except KilledWorker as error:  # Dask has already moved the slice to other workers, and they died too
+            raise BrokenExecutor from error

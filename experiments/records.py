@@ -70,7 +70,10 @@ def trials(claim: str, studies: Iterable[str] | None = None) -> list[Trial]:
 
 
 def outcome(claim: str, studies: Iterable[str] | None = None) -> Outcome:
-    return combine(trial.finding.outcome for trial in trials(claim, studies))
+    """A name that is no study's counts as a study that was not run."""
+    names = None if studies is None else list(studies)
+    absent = [NOT_RUN for name in names or () if name not in catalogue()]
+    return combine(finding.outcome for finding in [*(trial.finding for trial in trials(claim, names)), *absent])
 
 
 def combine(outcomes: Iterable[Outcome]) -> Outcome:
@@ -94,9 +97,14 @@ def keep(record: Record) -> Path:
     if record.quick:
         raise InputError("a --quick run is never recorded as evidence")
     RESULTS.mkdir(exist_ok=True)
+    forget()
+    return record.save(RESULTS)
+
+
+def forget() -> None:
+    """Read the recorded results anew at the next look-up."""
     for lookup in (recorded, _findings, _figures):
         lookup.cache_clear()
-    return record.save(RESULTS)
 
 
 def _path(folder: Path, study: str) -> Path:

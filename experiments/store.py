@@ -124,9 +124,7 @@ class RunDirectory:
         metrics = pd.DataFrame()
         if self.state.rows:
             try:
-                metrics = pd.read_csv(
-                    self._metrics, float_precision="round_trip", keep_default_na=False, na_values=["", "nan"]
-                )
+                metrics = pd.read_csv(self._metrics, keep_default_na=False, na_values=["", "nan"])
             except ValueError as error:
                 raise InputError(f"{self._metrics} is damaged: {error}") from error
             self._require_rows(len(metrics))
