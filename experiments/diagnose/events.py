@@ -23,7 +23,7 @@ class NormPeak:
 
 @dataclass(frozen=True)
 class Collapse:
-    """The first fall of test accuracy after grokking."""
+    """A fall of test accuracy after grokking."""
 
     at: float
     lowest: float  # the least accuracy of this fall
@@ -40,11 +40,8 @@ def grokked_at(
     steps: ArrayLike, test_acc: ArrayLike, above: float = GROKKED_ABOVE, consecutive: int = CONSECUTIVE
 ) -> float | None:
     """The first of `consecutive` evaluations in a row with test accuracy above the threshold."""
-    if consecutive < 1:
-        raise InputError(f"grokking takes at least 1 evaluation, not {consecutive}")
     steps, accuracy = samples(steps, test_acc)
-    passes = np.r_[0, np.cumsum(accuracy > above)]
-    return _first(steps, passes[consecutive:] - passes[:-consecutive] == consecutive)
+    return _first(steps, _passing(accuracy, above, consecutive))
 
 
 def norm_peak(steps: ArrayLike, norm: ArrayLike) -> NormPeak:
@@ -59,23 +56,28 @@ def norm_peak(steps: ArrayLike, norm: ArrayLike) -> NormPeak:
     return NormPeak(as_step(steps[largest]))
 
 
-def collapse(
+def collapses(
     steps: ArrayLike,
     test_acc: ArrayLike,
     below: float = COLLAPSED_BELOW,
     above: float = GROKKED_ABOVE,
     consecutive: int = CONSECUTIVE,
-) -> Collapse | None:
-    """The first evaluation after grokking with test accuracy below `below`, if there is one."""
+) -> list[Collapse]:
+    """Every fall of test accuracy below `below` after grokking. A fall lasts until the run groks again."""
     steps, accuracy = samples(steps, test_acc)
-    grokked = grokked_at(steps, accuracy, above, consecutive)
-    fell = None if grokked is None else _first(steps, (steps > grokked) & (accuracy < below))
-    if fell is None:
-        return None
-    steps, accuracy = steps[steps >= fell], accuracy[steps >= fell]
-    recovered = grokked_at(steps, accuracy, above, consecutive)
-    lowest = accuracy.min() if recovered is None else accuracy[steps <= recovered].min()
-    return Collapse(fell, float(lowest), recovered)
+    passing, low = np.flatnonzero(_passing(accuracy, above, consecutive)), np.flatnonzero(accuracy < min(below, above))
+    recoveries, first = np.unique(np.searchsorted(passing, low), return_index=True)
+    lowest = np.minimum.reduceat(accuracy[low], first)
+    return [
+        Collapse(as_step(steps[fell]), float(depth), as_step(steps[passing[back]]) if back < len(passing) else None)
+        for fell, depth, back in zip(low[first], lowest, recoveries, strict=True)
+        if back > 0
+    ]
+
+
+def collapse(steps: ArrayLike, test_acc: ArrayLike) -> Collapse | None:
+    """The first collapse under the default thresholds, if there is one."""
+    return next(iter(collapses(steps, test_acc)), None)
 
 
 def samples(steps: ArrayLike, values: ArrayLike) -> tuple[Floats, Floats]:
@@ -90,6 +92,14 @@ def samples(steps: ArrayLike, values: ArrayLike) -> tuple[Floats, Floats]:
 def as_step(step: float) -> float:
     """A step as people write it: an int unless it has a fraction, as an epoch may."""
     return int(step) if step == int(step) else float(step)
+
+
+def _passing(accuracy: Floats, above: float, consecutive: int) -> NDArray[np.bool_]:
+    """Whether each evaluation begins a long enough row of passes."""
+    if consecutive < 1:
+        raise InputError(f"grokking takes at least 1 evaluation, not {consecutive}")
+    passes = np.r_[0, np.cumsum(accuracy > above)]
+    return passes[consecutive:] - passes[:-consecutive] == consecutive
 
 
 def _first(steps: Floats, passed: NDArray[np.bool_]) -> float | None:

@@ -1,0 +1,34 @@
+"""The paper's advice for each class (section 9.4), each piece with the standing of the claim behind it."""
+
+from dataclasses import dataclass
+
+from .. import records
+
+_ADVICE = {
+    "I": [
+        ("More weight decay should bring grokking sooner, in proportion to 1 / (frac · p · decay).", "hef:e4"),
+        ("Less weight decay should generalise better; yet the paper finds final accuracy unmoved by it.", "hef:e1"),
+    ],
+    "II": [("Favour many competing mechanisms, which should raise causal potency.", "hef:cor-7.4")],
+    "IV": [("Add a bias that breaks symmetry, such as positional encoding or layer normalisation.", "hef:prop-7.2")],
+    "VI": [
+        ("Weight decay is past its critical value: lower it.", "hef:pred-3"),
+        ("Train on a larger share of the data, which should raise that critical value.", "hef:protocol-1c"),
+    ],
+}
+
+
+@dataclass(frozen=True)
+class Advice:
+    text: str
+    claim: str
+    verdict: str | None  # of the audit, for a mathematical claim
+    outcome: str | None  # of the recorded studies, for an empirical one
+
+    @property
+    def standing(self) -> str:
+        return f"{self.claim}: {self.verdict or self.outcome}"
+
+
+def advice_for(label: str) -> list[Advice]:
+    return [Advice(text, claim, None, records.outcome(claim)) for text, claim in _ADVICE.get(label, [])]

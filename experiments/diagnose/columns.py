@@ -1,0 +1,205 @@
+"""Which column is the step, which the two accuracies and which the weight norm, and on what scale."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...kernel.errors import InputError
+from . import names
+from .events import Floats
+from .table import Table
+
+ROLES = {"step": "step", "train_acc": "train accuracy", "test_acc": "test accuracy", "weight_norm": "weight norm"}
+
+Rank = Callable[[str], tuple[float, ...] | None]
+
+
+class NoCurveError(InputError):
+    """The table holds no test accuracy, so it may not be a training log at all."""
+
+
+@dataclass
+class Columns:
+    """The chosen columns of one table, as floats, with accuracies as fractions."""
+
+    table: Table
+    requested: dict[str, str]
+    chosen: dict[str, str] = field(default_factory=dict)
+    others: dict[str, list[str]] = field(default_factory=dict)  # those that also fit
+    values: dict[str, Floats] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def choose(self, role: str, rank: Rank) -> None:
+        """The requested column, or else the most usual name among those that are really logged."""
+        if role in self.requested:
+            return self.take(role, self._find(role), [])
+        ranks = {name: found for name in self.table.columns if (found := rank(name))}
+        counts = {name: self.table.column(name).count() for name in ranks}
+        most = max(counts.values(), default=0)
+        order = {name: (counts[name] < min(3, most) or counts[name] < most / 1000, ranks[name]) for name in ranks}
+        fitting = sorted((name for name in ranks if counts[name]), key=order.__getitem__)
+        if tied := [name for name in fitting[1:] if order[name] == order[fitting[0]]]:
+            raise InputError(
+                f"nothing tells which of {listed([fitting[0], *tied])} is the {ROLES[role]}. Name it with {flag(role)}"
+            )
+        if fitting:
+            self.take(role, fitting[0], fitting[1:])
+
+    def take(self, role: str, name: str, others: list[str]) -> None:
+        self.chosen[role], self.values[role] = name, self.table.numbers(name)[0]
+        self.others |= {role: others} if others else {}
+
+    def drop(self, role: str) -> None:
+        del self.chosen[role], self.values[role]
+
+    def _find(self, role: str) -> str:
+        wanted, known = self.requested[role], self.table.columns
+        alike = [wanted] if wanted in known else [name for name in known if names.words(name) == names.words(wanted)]
+        if len(alike) == 1:
+            return alike[0]
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(known):
+            return known[int(wanted) - 1]
+        raise NoCurveError(f"{flag(role)} {wanted}: no such column. The columns are {listed(known)}")
+
+
+def choose_columns(table: Table, requested: dict[str, str], scale: str | None, needed: str) -> Columns:
+    if table.headerless and needed not in requested:
+        raise InputError(
+            f"its {len(table.columns)} columns have no header. Say which is which, counting from 1, with --step, "
+            "--train-acc, --test-acc and --weight-norm; for example --step 1 --train-acc 2 --test-acc 3"
+        )
+    columns = Columns(table, requested)
+    columns.choose("test_acc", lambda name: names.accuracy_rank(name) if names.split_of(name) == "test" else None)
+    columns.choose("train_acc", lambda name: _train_rank(name, columns.chosen.get("test_acc")))
+    _choose_norm(columns)
+    if needed not in columns.chosen or np.isnan(columns.values[needed]).all():
+        raise NoCurveError(
+            f"no {ROLES[needed]} was found. Name the columns with --step, --train-acc, --test-acc and --weight-norm. "
+            + (f"The columns are {listed(table.columns)}" if table.columns else "No series of numbers was found")
+        )
+    _choose_step(columns, np.isfinite(columns.values[needed]))
+    if len(set(columns.chosen.values())) < len(columns.chosen):
+        raise InputError(f"one column is given two meanings: {columns.chosen}")
+    _refuse_stray_text(columns)
+    _to_fractions(columns, scale)
+    return columns
+
+
+def flag(role: str) -> str:
+    return "--" + role.replace("_", "-")
+
+
+def listed(columns: list[str]) -> str:
+    return ", ".join(map(repr, columns[:20])) + (f" and {len(columns) - 20} more" if len(columns) > 20 else "")
+
+
+def _train_rank(name: str, test: str | None) -> tuple[float, ...] | None:
+    """As in Keras, a plain `accuracy` beside `val_accuracy` is on the training set."""
+    rank, split = names.accuracy_rank(name), names.split_of(name)
+    if rank is None or split == "test" or name == test:
+        return None
+    if split == "train":
+        return 0, *rank
+    return (1, *rank) if test and set(names.qualifiers(name)) <= {*names.qualifiers(test), "batch"} else None
+
+
+def _choose_norm(columns: Columns) -> None:
+    known = columns.table.columns
+    layered = any("l0" in names.words(name) or "l3" in names.words(name) for name in known)  # then l2 is a layer
+    columns.choose("weight_norm", lambda name: None if layered and "l2" in names.words(name) else names.norm_rank(name))
+    name = columns.chosen.get("weight_norm")
+    if name and "weight_norm" not in columns.requested and not names.mentions(name, names.WEIGHTS):
+        norm = columns.values["weight_norm"]
+        norm = norm[norm > 0]
+        if len(norm) < 3 or np.median(np.abs(np.diff(np.log(norm)))) > 0.1:
+            columns.drop("weight_norm")
+            columns.notes.append(f"{name!r} jumps about like a gradient norm. If it is the weights', use --weight-norm")
+        else:
+            columns.notes.append(f"{name!r} does not say what it is the norm of, and is taken for the weights'")
+
+
+def _choose_step(columns: Columns, evaluated: np.ndarray) -> None:
+    """The most usual axis that is logged with the evaluations and counts through the whole run."""
+    if "step" in columns.requested:
+        return columns.choose("step", names.step_rank)
+    ranks = {name: rank for name in columns.table.columns if (rank := names.step_rank(name))}
+    axes = {name: columns.table.numbers(name)[0] for name in sorted(ranks, key=ranks.__getitem__)}
+    at = {name: carried(values)[evaluated] for name, values in axes.items()}
+    moves = {name: np.count_nonzero(np.abs(np.diff(steps)) > 0) for name, steps in at.items()}
+    usable = [name for name in axes if moves[name] or (evaluated.sum() == 1 and np.isfinite(at[name]).all())]
+    epochs = [name for name in usable if names.mentions(name, names.EPOCHS)]
+
+    def fault(name: str) -> tuple[bool, ...]:
+        rises = np.diff(at[epochs[0]]) > 0 if epochs and name not in epochs else np.zeros(len(at[name]) - 1, bool)
+        within_epoch = 2 * np.count_nonzero(np.diff(at[name])[rises] <= 0) > rises.sum()
+        counts_rows = name == "_step" and len(rises) > 0 and rises.all() and np.ptp(at[name]) < np.ptp(at[epochs[0]])
+        coarse = name not in epochs and 2 * moves[name] < max(moves.values())
+        return within_epoch or counts_rows or coarse, 2 * np.isfinite(axes[name][evaluated]).sum() < evaluated.sum()
+
+    if usable:
+        best = min(usable, key=lambda name: (fault(name)[0], names.made_of(name, names.WEAK_STEPS), fault(name)[1]))
+        columns.take("step", best, [name for name in usable if name != best])
+        steps = at[best][np.isfinite(at[best])]
+        if names.mentions(best, names.STEPS) and (steps != np.floor(steps)).any():
+            raise InputError(
+                f"{best!r} holds {steps[steps != np.floor(steps)][0]:g}, which is no whole step. If the point marks "
+                f"thousands, save the file without it; if steps have fractions, pass --step {best}"
+            )
+    elif any(np.isfinite(steps).any() for steps in at.values()) and len(set(columns.table.columns) - set(axes)) > 2:
+        raise InputError(f"{listed(list(axes))} never changes, so this is no training curve. Name the step with --step")
+
+
+def carried(values: Floats) -> Floats:
+    """Each gap filled with the last value before it."""
+    missing = np.isnan(values)
+    if not missing.any():
+        return values
+    return values[np.maximum.accumulate(np.where(missing, 0, np.arange(len(values))))]
+
+
+def _refuse_stray_text(columns: Columns) -> None:
+    """A row of words (units, a repeated header) is no sample. A word among the numbers of a row is an error."""
+    stray = {name: columns.table.numbers(name)[1] for name in columns.chosen.values()}
+    for name, rows in stray.items():
+        beside_numbers = [row for row in rows[:1000] if any(np.isfinite(v[row]) for v in columns.values.values())]
+        if beside_numbers:
+            row = beside_numbers[0]
+            cell = str(columns.table.column(name).iloc[row])
+            if name != columns.chosen.get("step") or any(character.isdigit() for character in cell):
+                raise InputError(f"{name!r} holds {cell[:40]!r} in data row {row + 1}, which is not a number")
+            columns.notes.append(f"rows whose {name!r} is a word, such as {cell[:40]!r}, were left out")
+            for values in columns.values.values():
+                if values.flags.writeable:
+                    values[rows] = np.nan
+
+
+def _to_fractions(columns: Columns, scale: str | None) -> None:
+    """Train and test decide the scale together, since a percentage at chance can stay below 1."""
+    roles = [role for role in ("train_acc", "test_acc") if role in columns.values]
+    logged = {role: columns.values[role][np.isfinite(columns.values[role])] for role in roles}
+    highest = {role: values.max(initial=0) for role, values in logged.items()}
+    for role in roles:
+        name = columns.chosen[role]
+        percent = scale == "percent" or (scale is None and _in_percent(columns, role, highest))
+        limit = 100 if percent else 1
+        if highest[role] > limit * 1.0001 or logged[role].min(initial=0) < 0:
+            worst = highest[role] if highest[role] > limit else logged[role].min()
+            raise InputError(f"{name!r} holds {worst:g}, which is not an accuracy between 0 and {limit}")
+        if percent:
+            columns.values[role] = columns.values[role] / 100
+            columns.notes.append(f"{name!r} is read as percent")
+
+
+def _in_percent(columns: Columns, role: str, highest: dict[str, float]) -> bool:
+    name = columns.chosen[role]
+    cells = columns.table.column(name)
+    marked = cells.dtype.kind == "O" and any(str(cell).endswith("%") for cell in cells.dropna().head(3))
+    if marked or names.mentions(name, names.PERCENT) or highest[role] > 1.0001:
+        return True
+    other = max(highest.values())
+    if other <= 1.0001 or (role == "train_acc" and other > 10):  # train at 1% cannot go with test at 10%
+        return False
+    values = columns.values[role]
+    first = values[np.isfinite(values)][:1]
+    return not (highest[role] > 0.9 and (first < 0.1).all() and np.mean(values > 0.9) > 0.02 and other > 90)

@@ -1,0 +1,88 @@
+"""JSON, JSON Lines and NumPy files, parsed by their own libraries and handed on as nested data."""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ....kernel.errors import InputError
+from ..table import Table
+from .nested import DEEPEST, read_nested
+from .text import CUT_OFF, open_text
+
+PICKLE = "pickles are refused, because loading one can run any code. Save the curves as CSV, JSON or numeric .npz"
+
+
+def read_json(path: Path, lines: bool) -> list[Table]:
+    with open_text(path) as file:
+        text = file.read()
+    try:
+        document, notes = _parse(text, lines)
+        tables = read_nested(document)
+    except RecursionError as error:
+        raise InputError(f"the data is nested more than {DEEPEST} levels deep") from error
+    for table in tables:
+        table.notes += notes
+    return tables
+
+
+def read_numpy(path: Path, largest: int) -> list[Table]:
+    try:
+        loaded = np.load(path, allow_pickle=False)
+        if isinstance(loaded, np.ndarray):
+            return [read_array(loaded)]
+        with loaded:
+            if sum(member.file_size for member in loaded.zip.infolist()) > largest:
+                raise ValueError(f"it unpacks to more than {largest >> 30} GiB")
+            arrays, pickled = _plain_arrays(loaded)
+    except (ValueError, EOFError, zipfile.BadZipFile) as error:
+        raise InputError(PICKLE if "pickle" in str(error) else f"cannot be read as NumPy data: {error}") from error
+    tables = read_nested(arrays)
+    if pickled and not tables:
+        raise InputError(PICKLE)
+    for table in tables:
+        table.notes += [f"{name} is a pickle, and was not loaded" for name in pickled]
+    return tables
+
+
+def read_array(array: np.ndarray) -> Table:
+    if array.ndim not in (1, 2):
+        raise InputError(f"an array of shape {array.shape} is not a table")
+    frame = pd.DataFrame(array)
+    if array.dtype.names:
+        return Table(frame)
+    return Table(frame.rename(columns=lambda position: str(position + 1)), headerless=True)
+
+
+def _plain_arrays(archive: Any) -> tuple[dict[str, np.ndarray], list[str]]:
+    arrays, pickled = {}, []
+    for name in archive.files:
+        try:
+            arrays[name] = archive[name]
+        except ValueError as error:
+            if "pickle" not in str(error):
+                raise
+            pickled.append(name)
+    return arrays, pickled
+
+
+def _parse(text: str, lines: bool) -> tuple[Any, list[str]]:
+    try:
+        return json.loads(text), []
+    except json.JSONDecodeError as error:
+        if not lines:
+            raise InputError(f"not valid JSON: {error}") from error
+    records, broken = [], []
+    rows = text.rstrip().split("\n")
+    for position, line in enumerate(rows, 1):
+        try:
+            records.append(json.loads(line.rstrip().removesuffix(",") or "null"))
+        except json.JSONDecodeError:
+            broken.append(position)
+    notes = [CUT_OFF] if broken and broken[-1] == len(rows) and broken.pop() else []
+    if broken:
+        notes.append(f"{len(broken)} lines are not JSON, and were left out; the first is line {broken[0]}")
+    return [record for record in records if isinstance(record, dict)], notes
