@@ -17,7 +17,7 @@ from .products import Array, Workspace
 from .rowwise import cross_entropy
 from .tile import COLUMNS
 
-CHUNK = 128  # samples whose activations stay in cache between the forward and the backward pass
+CHUNK = 192  # samples whose activations stay in cache between the forward and the backward pass
 BAND = 16  # second tokens whose table rows do
 SHARD = 64  # the fewest samples that are worth a thread
 

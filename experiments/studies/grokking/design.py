@@ -1,0 +1,63 @@
+"""The runs of the grokking studies. Studies that ask for the same run share it."""
+
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from ...grokking.settings import Settings
+from ...study import Job, Request
+
+SMALL, LARGE = (23, 31, 41), (53, 67, 83, 97)
+LATER = 1_000  # steps that a run goes on for after grokking, where accuracy is read again
+CAP, LARGE_CAP, STARVING_CAP = 20_000, 8_000, 2_500
+
+NOTES = (
+    "Where the paper is silent, the model follows its authors' public code for a companion paper (docs/training.md). "
+    "The grokking step is counted from step 0 to the first of two successive evaluations above 95%. A run that reaches "
+    "its cap is censored there, and is not taken to have failed. Intervals are 95%. Products are in bfloat16 where the "
+    "CPU has it (see the study grokking-precision), and in fp32 elsewhere."
+)
+
+
+def cells(moduli: Any, fractions: Any, decays: Any, seeds: Any, **others: Any) -> list[Settings]:
+    """Every combination, each as the paper's grid runs it unless `others` says otherwise."""
+    from ...grokking.cpu.tile import NATIVE_BF16
+
+    usual = {"after_grokking": LATER, "precision": "mixed" if NATIVE_BF16 else "fp32"}
+    return [
+        Settings(p, frac, float(decay), seed, **usual | {"steps": _cap(p, decay)} | others)
+        for p, frac, decay, seed in product(moduli, fractions, decays, seeds)
+    ]
+
+
+def to_detection(moduli: Any, fractions: Any, decays: Any, seeds: Any, **others: Any) -> list[Settings]:
+    """For studies that read the grokking step alone."""
+    return cells(moduli, fractions, decays, seeds, after_grokking=0, **others)
+
+
+def dense() -> list[Settings]:
+    """Protocol 2's runs: p = 23 in fp32, logged at every step, and twice as long after grokking."""
+    return cells([23], [0.6], [1, 2], range(5), precision="fp32", log_every=1, after_grokking=2 * LATER)
+
+
+def _cap(p: int, decay: float) -> int:
+    return STARVING_CAP if decay > 4 else CAP if p in SMALL and decay <= 2 else LARGE_CAP
+
+
+def jobs(request: Request, runs: list[Settings], task: str = "grokking.training:task") -> list[Job]:
+    """Cheapest first. A quick trial takes two seeds of each cell, for a few steps of a narrow model."""
+    if request.quick:
+        runs = [_shrunk(run) for run in runs if run.seed < 2]
+    return sorted((run.job(_name(run), task) for run in dict.fromkeys(runs)), key=lambda job: job.cost)
+
+
+def _shrunk(run: Settings) -> Settings:
+    steps = min(run.steps, 1000 if run.p in SMALL else 200)
+    later = run.after_grokking and 200
+    return replace(run, width=32, mlp=64, learning_rate=4e-3, steps=steps, after_grokking=later)
+
+
+def _name(run: Settings) -> str:
+    usual = Settings(run.p, run.frac, run.weight_decay, run.seed, steps=run.steps)
+    unusual = "".join(f"-{name}_{value}" for name, value in vars(run).items() if value != getattr(usual, name))
+    return f"p{run.p}-frac{run.frac}-decay{run.weight_decay}-seed{run.seed}-cap{run.steps}{unusual}"

@@ -1,0 +1,72 @@
+"""Does mixed precision move the results? The other grokking studies use it only because it does not."""
+
+from dataclasses import replace
+from math import exp, log
+
+from ....numerics.intervals import Interval, student
+from ...study import Finding, Job, Json, Request, Run, Study
+from . import design, figures
+from .runs import delay, outcome, summarise, where
+
+RATIO, POINTS = 1.2, 0.03
+CELL = ("p", "frac", "weight_decay", "seed")
+
+RULE = (
+    "The paper does not state its precision. Pair fp32 and mixed runs of the same seed: 5 seeds in each of 4 cells. "
+    f"Supported if the interval for the geometric mean ratio of grokking steps lies within a factor {RATIO} of 1, and "
+    f"that for the mean difference in test accuracy at detection within {POINTS}. Failed if either lies wholly outside."
+)
+
+
+def _jobs(request: Request) -> list[Job]:
+    seeds = range(5)
+    cheap = design.cells([23], [0.6], [1, 2], seeds, precision="mixed")
+    others = design.cells([31], [0.5], [2], seeds, precision="mixed")
+    others += design.to_detection([41], [0.5], [3], seeds, precision="mixed")
+    return design.jobs(request, cheap + design.dense() + others + [replace(run, precision="fp32") for run in others])
+
+
+def _condense(finished: list[Run]) -> Json:
+    runs = [summarise(run) for run in finished]
+    pairs = [
+        (full, where(runs, precision="mixed", **{name: full[name] for name in CELL})[0])
+        for full in where(runs, precision="fp32")
+    ]
+
+    def difference(reading: str) -> Interval | None:
+        gaps = [mixed[reading] - full[reading] for full, mixed in pairs if full[reading] and mixed[reading]]
+        return student(gaps) if len(gaps) > 1 else None
+
+    return {
+        "delays": [[delay(run) for run in pair] for pair in pairs],
+        "censored": sum(run["grokked_at"] is None for run in runs),
+        "ratio": [exp(x) for x in student([log(delay(mixed) / delay(full)) for full, mixed in pairs])],
+        "at_detection": difference("at_detection"),
+        "later": difference("later"),
+    }
+
+
+def _decide(record: Json) -> dict[str, Finding]:
+    if not record["later"]:
+        return {"hef:protocol-grokking": Finding("inconclusive", "Too few pairs grokked.")}
+    ratio, gap, later = (Interval(*record[name]) for name in ("ratio", "at_detection", "later"))
+    within = 1 / RATIO < ratio.low and ratio.high < RATIO and -POINTS < gap.low and gap.high < POINTS
+    outside = ratio.high < 1 / RATIO or ratio.low > RATIO or gap.high < -POINTS or gap.low > POINTS
+    measured = (
+        f"Over {len(record['delays'])} pairs ({record['censored']} runs censored), mixed precision multiplies the "
+        f"grokking step by {ratio:.2f}. It changes test accuracy by {gap:+.3f} at detection and by {later:+.3f} later."
+    )
+    return {"hef:protocol-grokking": Finding(outcome(within, outside), measured, "Precision is not stated.")}
+
+
+STUDY = Study(
+    id="grokking-precision",
+    title="Grokking in fp32 and in mixed precision, seed by seed",
+    rules={"hef:protocol-grokking": RULE},
+    minutes=6,
+    jobs=_jobs,
+    condense=_condense,
+    decide=_decide,
+    draw=lambda record: {"hef:protocol-grokking": figures.paired(record["delays"])},
+    notes="Needs a CPU with native bfloat16. The pairs are at p = 23, 31 and 41; larger moduli were not paired.",
+)
