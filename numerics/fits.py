@@ -85,10 +85,11 @@ def _curve(t: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     t, y = np.asarray(t, dtype=float), np.asarray(y, dtype=float)
     if t.ndim != 1 or t.shape != y.shape:
         raise ValueError(f"t and y must be vectors of one length, not of shapes {t.shape} and {y.shape}")
-    known = np.flatnonzero(np.isfinite(t) & np.isfinite(y))
-    order = known[np.argsort(t[known], kind="stable")]
-    t, y = t[order], y[order]
-    if np.count_nonzero(np.diff(t)) < PARAMETERS:
+    known = np.isfinite(t) & np.isfinite(y)
+    if not (known.all() and (t[1:] >= t[:-1]).all()):
+        order = np.flatnonzero(known)[np.argsort(t[known], kind="stable")]
+        t, y = t[order], y[order]
+    if np.count_nonzero(t[1:] != t[:-1]) < PARAMETERS:
         raise ValueError(f"a step has {PARAMETERS} parameters, so fitting it needs at least {PARAMETERS + 1} points")
     if np.ptp(y) == 0:
         raise ValueError("the curve is constant, so it has no step")

@@ -7,7 +7,7 @@ from .. import records
 _ADVICE = {
     "I": [
         ("More weight decay should bring grokking sooner, in proportion to 1 / (frac · p · decay).", "hef:e4"),
-        ("Less weight decay should generalise better; yet the paper finds final accuracy unmoved by it.", "hef:e1"),
+        ("Less decay should generalise better, though the claim cited says that it makes no difference.", "hef:e1"),
     ],
     "II": [("Favour many competing mechanisms, which should raise causal potency.", "hef:cor-7.4")],
     "IV": [("Add a bias that breaks symmetry, such as positional encoding or layer normalisation.", "hef:prop-7.2")],
@@ -24,10 +24,6 @@ class Advice:
     claim: str
     verdict: str | None  # of the audit, for a mathematical claim
     outcome: str | None  # of the recorded studies, for an empirical one
-
-    @property
-    def standing(self) -> str:
-        return f"{self.claim}: {self.verdict or self.outcome}"
 
 
 def advice_for(label: str) -> list[Advice]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 from ...kernel.errors import InputError
 from . import names
 from .events import Floats
+from .scale import in_percent
 from .table import Table
 
 ROLES = {"step": "step", "train_acc": "train accuracy", "test_acc": "test accuracy", "weight_norm": "weight norm"}
@@ -30,6 +32,9 @@ class Columns:
     values: dict[str, Floats] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.numbers = cache(self.table.numbers)
+
     def choose(self, role: str, rank: Rank) -> None:
         """The requested column, or else the most usual name among those that are really logged."""
         if role in self.requested:
@@ -47,7 +52,7 @@ class Columns:
             self.take(role, fitting[0], fitting[1:])
 
     def take(self, role: str, name: str, others: list[str]) -> None:
-        self.chosen[role], self.values[role] = name, self.table.numbers(name)[0]
+        self.chosen[role], self.values[role] = name, self.numbers(name)[0]
         self.others |= {role: others} if others else {}
 
     def drop(self, role: str) -> None:
@@ -82,7 +87,10 @@ def choose_columns(table: Table, requested: dict[str, str], scale: str | None, n
     if len(set(columns.chosen.values())) < len(columns.chosen):
         raise InputError(f"one column is given two meanings: {columns.chosen}")
     _refuse_stray_text(columns)
-    _to_fractions(columns, scale)
+    accuracies = {role: columns.chosen[role] for role in ("train_acc", "test_acc") if role in columns.chosen}
+    for role in in_percent(table, accuracies, columns.values, scale):
+        columns.values[role] = columns.values[role] / 100
+        columns.notes.append(f"{accuracies[role]!r} is read as percent")
     return columns
 
 
@@ -124,30 +132,45 @@ def _choose_step(columns: Columns, evaluated: np.ndarray) -> None:
     if "step" in columns.requested:
         return columns.choose("step", names.step_rank)
     ranks = {name: rank for name in columns.table.columns if (rank := names.step_rank(name))}
-    axes = {name: columns.table.numbers(name)[0] for name in sorted(ranks, key=ranks.__getitem__)}
-    at = {name: carried(values)[evaluated] for name, values in axes.items()}
-    moves = {name: np.count_nonzero(np.abs(np.diff(steps)) > 0) for name, steps in at.items()}
-    usable = [name for name in axes if moves[name] or (evaluated.sum() == 1 and np.isfinite(at[name]).all())]
-    epochs = [name for name in usable if names.mentions(name, names.EPOCHS)]
+    axes = {name: columns.numbers(name)[0] for name in sorted(ranks, key=ranks.__getitem__)}
+    at = {name: carried(values)[... if evaluated.all() else evaluated] for name, values in axes.items()}
+    usable = {name: steps for name, steps in at.items() if _moves(steps) or (len(steps) == 1 and steps[0] >= 0)}
+    if not usable:
+        if stuck := [name for name in axes if np.isfinite(axes[name][evaluated]).all()]:
+            raise NoCurveError(f"{listed(stuck)} never changes, so this is no curve. Name the step with --step")
+        return None
 
-    def fault(name: str) -> tuple[bool, ...]:
-        rises = np.diff(at[epochs[0]]) > 0 if epochs and name not in epochs else np.zeros(len(at[name]) - 1, bool)
-        within_epoch = 2 * np.count_nonzero(np.diff(at[name])[rises] <= 0) > rises.sum()
-        counts_rows = name == "_step" and len(rises) > 0 and rises.all() and np.ptp(at[name]) < np.ptp(at[epochs[0]])
-        coarse = name not in epochs and 2 * moves[name] < max(moves.values())
-        return within_epoch or counts_rows or coarse, 2 * np.isfinite(axes[name][evaluated]).sum() < evaluated.sum()
+    def preference(name: str) -> tuple[bool, ...]:
+        apart = 2 * np.count_nonzero(np.isfinite(axes[name]) & evaluated) < np.count_nonzero(evaluated)
+        return len(usable) > 1 and _misleads(name, usable), names.made_of(name, names.WEAK_STEPS), apart
 
-    if usable:
-        best = min(usable, key=lambda name: (fault(name)[0], names.made_of(name, names.WEAK_STEPS), fault(name)[1]))
-        columns.take("step", best, [name for name in usable if name != best])
-        steps = at[best][np.isfinite(at[best])]
-        if names.mentions(best, names.STEPS) and (steps != np.floor(steps)).any():
-            raise InputError(
-                f"{best!r} holds {steps[steps != np.floor(steps)][0]:g}, which is no whole step. If the point marks "
-                f"thousands, save the file without it; if steps have fractions, pass --step {best}"
-            )
-    elif any(np.isfinite(steps).any() for steps in at.values()) and len(set(columns.table.columns) - set(axes)) > 2:
-        raise InputError(f"{listed(list(axes))} never changes, so this is no training curve. Name the step with --step")
+    best = min(usable, key=preference)
+    columns.take("step", best, [name for name in usable if name != best])
+    steps = usable[best]
+    if names.mentions(best, names.STEPS) and (broken := steps[steps > np.floor(steps)]).size:
+        raise InputError(
+            f"{best!r} holds {broken[0]:g}, which is no whole step. If the point marks thousands, save the file "
+            f"without it; if steps have fractions, pass --step {best}"
+        )
+
+
+def _misleads(name: str, axes: dict[str, Floats]) -> bool:
+    """Whether a step starts over in each epoch, merely counts W&B's rows, or is seldom logged."""
+    if names.mentions(name, names.EPOCHS):
+        return False
+    steps = axes[name]
+    if 2 * _moves(steps) < max(map(_moves, axes.values())):
+        return True
+    epochs = next((values for other, values in axes.items() if names.mentions(other, names.EPOCHS)), None)
+    if epochs is None:
+        return False
+    rises = epochs[1:] > epochs[:-1]
+    counts_rows = name == "_step" and rises.all() and np.ptp(steps) < np.ptp(epochs)
+    return bool(counts_rows or 2 * np.count_nonzero(rises & (steps[1:] <= steps[:-1])) > np.count_nonzero(rises))
+
+
+def _moves(steps: Floats) -> int:
+    return int(np.count_nonzero((steps[1:] > steps[:-1]) | (steps[1:] < steps[:-1])))
 
 
 def carried(values: Floats) -> Floats:
@@ -160,7 +183,7 @@ def carried(values: Floats) -> Floats:
 
 def _refuse_stray_text(columns: Columns) -> None:
     """A row of words (units, a repeated header) is no sample. A word among the numbers of a row is an error."""
-    stray = {name: columns.table.numbers(name)[1] for name in columns.chosen.values()}
+    stray = {name: columns.numbers(name)[1] for name in columns.chosen.values()}
     for name, rows in stray.items():
         beside_numbers = [row for row in rows[:1000] if any(np.isfinite(v[row]) for v in columns.values.values())]
         if beside_numbers:
@@ -169,37 +192,5 @@ def _refuse_stray_text(columns: Columns) -> None:
             if name != columns.chosen.get("step") or any(character.isdigit() for character in cell):
                 raise InputError(f"{name!r} holds {cell[:40]!r} in data row {row + 1}, which is not a number")
             columns.notes.append(f"rows whose {name!r} is a word, such as {cell[:40]!r}, were left out")
-            for values in columns.values.values():
-                if values.flags.writeable:
-                    values[rows] = np.nan
-
-
-def _to_fractions(columns: Columns, scale: str | None) -> None:
-    """Train and test decide the scale together, since a percentage at chance can stay below 1."""
-    roles = [role for role in ("train_acc", "test_acc") if role in columns.values]
-    logged = {role: columns.values[role][np.isfinite(columns.values[role])] for role in roles}
-    highest = {role: values.max(initial=0) for role, values in logged.items()}
-    for role in roles:
-        name = columns.chosen[role]
-        percent = scale == "percent" or (scale is None and _in_percent(columns, role, highest))
-        limit = 100 if percent else 1
-        if highest[role] > limit * 1.0001 or logged[role].min(initial=0) < 0:
-            worst = highest[role] if highest[role] > limit else logged[role].min()
-            raise InputError(f"{name!r} holds {worst:g}, which is not an accuracy between 0 and {limit}")
-        if percent:
-            columns.values[role] = columns.values[role] / 100
-            columns.notes.append(f"{name!r} is read as percent")
-
-
-def _in_percent(columns: Columns, role: str, highest: dict[str, float]) -> bool:
-    name = columns.chosen[role]
-    cells = columns.table.column(name)
-    marked = cells.dtype.kind == "O" and any(str(cell).endswith("%") for cell in cells.dropna().head(3))
-    if marked or names.mentions(name, names.PERCENT) or highest[role] > 1.0001:
-        return True
-    other = max(highest.values())
-    if other <= 1.0001 or (role == "train_acc" and other > 10):  # train at 1% cannot go with test at 10%
-        return False
-    values = columns.values[role]
-    first = values[np.isfinite(values)][:1]
-    return not (highest[role] > 0.9 and (first < 0.1).all() and np.mean(values > 0.9) > 0.02 and other > 90)
+            worded = np.isin(np.arange(len(columns.table.frame)), rows)
+            columns.values = {role: np.where(worded, np.nan, values) for role, values in columns.values.items()}

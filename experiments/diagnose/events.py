@@ -66,12 +66,12 @@ def collapses(
     """Every fall of test accuracy below `below` after grokking. A fall lasts until the run groks again."""
     steps, accuracy = samples(steps, test_acc)
     passing, low = np.flatnonzero(_passing(accuracy, above, consecutive)), np.flatnonzero(accuracy < min(below, above))
+    low = low[low > passing[0]] if len(passing) else passing
     recoveries, first = np.unique(np.searchsorted(passing, low), return_index=True)
     lowest = np.minimum.reduceat(accuracy[low], first)
     return [
         Collapse(as_step(steps[fell]), float(depth), as_step(steps[passing[back]]) if back < len(passing) else None)
         for fell, depth, back in zip(low[first], lowest, recoveries, strict=True)
-        if back > 0
     ]
 
 
@@ -98,8 +98,10 @@ def _passing(accuracy: Floats, above: float, consecutive: int) -> NDArray[np.boo
     """Whether each evaluation begins a long enough row of passes."""
     if consecutive < 1:
         raise InputError(f"grokking takes at least 1 evaluation, not {consecutive}")
-    passes = np.r_[0, np.cumsum(accuracy > above)]
-    return passes[consecutive:] - passes[:-consecutive] == consecutive
+    passes = accuracy > above
+    for _ in range(min(consecutive - 1, len(passes))):
+        passes = passes[:-1] & passes[1:]
+    return passes
 
 
 def _first(steps: Floats, passed: NDArray[np.bool_]) -> float | None:

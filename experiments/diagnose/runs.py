@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...kernel.errors import InputError
 from . import names
 from .columns import Columns, carried, listed
-from .events import Floats
+from .events import Floats, samples
 
 Rows = NDArray[np.intp]
 
@@ -37,6 +37,11 @@ class Part:
 
 def split_runs(columns: Columns, needed: str, run_by: str | None, every: float) -> Iterator[Part]:
     values = {role: column for role, column in columns.values.items() if role != "step"}
+    axis = columns.values.get("step")
+    if axis is not None and not run_by and (axis[1:] > axis[:-1]).all():  # one clean run: spare it the copies below
+        curves = {role: Curve(*samples(axis, column)) for role, column in values.items()}
+        yield Part(curves, _settings(_labels(columns, []), slice(None), []), [])
+        return
     steps = {role: _steps_for(columns, column, every) for role, column in values.items()}
     logged = {role: np.isfinite(column) & np.isfinite(steps[role]) for role, column in values.items()}
     keys = _run_keys(columns, steps[needed], logged[needed], run_by)
@@ -52,7 +57,10 @@ def split_runs(columns: Columns, needed: str, run_by: str | None, every: float) 
                 matching = own[index] if len(own) == len(attempts[needed]) else _overlapping(own, evaluations)
                 kept = _mended(matching, steps[role])
                 curves[role] = Curve(steps[role][kept], values[role][kept])
-                if role == needed and len(kept) < len(matching):
+                if role != needed and len(kept) == 1 < len(matching):
+                    curves[role] = NOT_LOGGED
+                    notes.append(f"{columns.chosen[role]!r} is not logged against {columns.chosen['step']!r}")
+                elif role == needed and len(kept) < len(matching):
                     _refuse_interleaving(columns, steps[role][matching], values[role][matching])
                     notes.append(f"{len(matching) - len(kept)} evaluations were logged again; the later ones are used")
             yield Part(curves, _settings(labels, evaluations, keys), notes)
@@ -160,20 +168,21 @@ def _mended(rows: Rows, steps: Floats) -> Rows:
 def _refuse_interleaving(columns: Columns, steps: Floats, values: Floats) -> None:
     """Most steps repeated at once with another value are runs mixed together, unless a finer axis explains them."""
     clashes = np.count_nonzero((np.diff(steps) == 0) & (np.diff(values) != 0))
-    if clashes > max(2, len(np.unique(steps)) / 4) and "step" not in columns.others:
+    within_epochs = names.mentions(columns.chosen["step"], names.EPOCHS) and "step" in columns.others
+    if clashes > max(2, len(np.unique(steps)) / 4) and not within_epochs:
         raise InputError(
             f"each {columns.chosen['step']!r} has several different evaluations. If these are several runs, name the "
             "column that tells them apart with --run-by; otherwise name a finer step with --step"
         )
 
 
-def _settings(labels: pd.DataFrame, evaluations: Rows, keys: list[str]) -> dict[str, Any]:
+def _settings(labels: pd.DataFrame, evaluations: Rows | slice, keys: list[str]) -> dict[str, Any]:
     """The labels that hold one value throughout the run, which a scheduled learning rate does not."""
     settings = {}
     for name in labels.columns:
-        held = labels.loc[:, name].iloc[evaluations]
-        first = held.iloc[:1].tolist()[0]
-        if pd.notna(first) and (name in keys or (held == first).all()):
+        held = labels.loc[:, name].iloc[evaluations].dropna()
+        first = next(iter(held), None)
+        if first is not None and (name in keys or (held == first).all()):
             whole = isinstance(first, float) and first.is_integer()
             settings[names.setting(name) or name] = int(first) if whole else first
     return settings

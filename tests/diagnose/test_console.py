@@ -1,7 +1,6 @@
 """What training loops print."""
 
 import pytest
-
 from lemmalab.experiments.diagnose import diagnose, read_logs
 from lemmalab.kernel.errors import InputError
 

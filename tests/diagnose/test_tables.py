@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-
 from lemmalab.experiments.diagnose import diagnose, read_logs, readers
 from lemmalab.kernel.errors import InputError
 
@@ -41,8 +40,23 @@ def test_usual_names(run, saved, found, header):
 
 @pytest.mark.parametrize(
     "decoy",
-    "grad_norm weight_decay layer1/weight_norm W_E_norm embed_norm weight_norm_0 weight_norm_2 w2_norm update_norm "
-    "paramnorm_decoder.0.weight wn_hidden hidden_parameter_norm layer_norm grad_l2 weight_norm_ratio".split(),
+    [
+        "grad_norm",
+        "weight_decay",
+        "layer1/weight_norm",
+        "W_E_norm",
+        "embed_norm",
+        "weight_norm_0",
+        "weight_norm_2",
+        "w2_norm",
+        "update_norm",
+        "paramnorm_decoder.0.weight",
+        "wn_hidden",
+        "hidden_parameter_norm",
+        "layer_norm",
+        "grad_l2",
+        "weight_norm_ratio",
+    ],
 )
 def test_nothing_else_is_taken_for_the_weight_norm(run, found, decoy):
     assert found(run.rename(columns={"weight_norm": decoy})) == [NO_NORM]
@@ -75,6 +89,8 @@ LAYOUTS = {
     "byte-order mark": lambda run: "\ufeff" + csv(run),
     "blank rows": lambda run: "\n" + csv(run).replace("\n", "\n\n,,,\n"),
     "title": lambda run: "Grokking, seed 3\nExported,2026,12\n\n" + csv(run),
+    "settings above": lambda run: "p,97,decay,1\n" + csv(run),
+    "prose below": lambda run: run.to_string(index=False) + "\nTraining is complete, and the model has been saved.\n",
     "units": lambda run: csv(run).replace("\n", "\ncount,share,share,L2\n", 1),
     "comments": lambda run: "# p=97, wd=1\n" + csv(run) + "# done\n",
     "no final line break": lambda run: csv(run).rstrip(),
@@ -180,6 +196,7 @@ REFUSED = {
     "not an accuracy": lambda run: csv(run.assign(test_acc=run.test_acc * 500)),
     "do not line up.*line 12": lambda run: csv(run).replace("0.96,", "0.96,1,1,"),
     "no whole step": lambda run: csv(run.assign(step=[f"{step:,}".replace(",", ".") for step in run.step])),
+    "no header": lambda run: run.to_csv(index_label=False),
     "empty": lambda run: "\n",
 }
 

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from scipy.optimize import curve_fit
-
 from lemmalab.numerics.fits import SHAPES, aic, fit_step, r_squared, rank_steps
+from scipy.optimize import curve_fit
 
 T = np.arange(0, 10_000, 50.0)
 

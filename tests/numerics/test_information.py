@@ -3,9 +3,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import stats
-
 from lemmalab.numerics.information import effective_information, entropy, kl_divergence, mutual_information
+from scipy import stats
 
 REFERENCE = Path(__file__).parents[3] / "shared/reference/effective-information.json"
 

@@ -80,7 +80,10 @@ def _read_text(path: Path, suffix: str) -> list[Table]:
     layout = sniff(lines)
     if layout and (layout.convincing or (suffix in TABLES and layout.separator != " ")):
         return [read_delimited(path, layout)]
-    return [read_console(path)]
+    table = read_console(path)
+    if suffix in TABLES and table.frame.empty:
+        raise InputError("the table has no rows of numbers")
+    return [table]
 
 
 def _is_own_metrics(path: Path) -> bool:

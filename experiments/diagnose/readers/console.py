@@ -19,7 +19,7 @@ LONGEST_LINE = 20_000
 
 _NOISE = re.compile(
     r"\x1b\[[\d;?]*[A-Za-z]|\x08+"  # colours and backspaces
-    r"|\d{2,4}[-/]\d\d[-/]\d{2,4}[ T_]?|\d+:\d\d(?::\d\d(?:[.,]\d+)?)?(?![\d.])"  # dates and times
+    r"|\d{2,4}[-/]\d\d[-/]\d{2,4}(?:T\S+)?|(?<![\w.])\d+:\d\d(?::\d\d(?:[.,]\d+)?)?(?![\d.])"  # dates and times
     r"|\d+%\|[^|]*(?=\|)"  # the bar of a progress bar
 )
 _ONE = r"[-+]?(?:\d{1,3}(?:[,_]\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:[eE][-+]?\d+)?%?"

@@ -58,6 +58,7 @@ def read_delimited(path: Path, layout: Layout) -> Table:
                 index_col=False,
                 skiprows=layout.start,
                 skipinitialspace=True,
+                on_bad_lines="skip" if layout.separator in " |" else "error",  # printed tables have prose among them
                 encoding=ENCODING,
                 encoding_errors="replace",
             )
@@ -75,8 +76,9 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
         return None
     width = widths.most_common(1)[0][0]
     data = [index for index, row in enumerate(rows) if len(row) == width and numeric[index] > 1]
-    found = _header(lines[: data[0]], separator, width)
-    header, start = found or (None, data[0])
+    header, start = _header(lines[: data[:4][-1]], separator, width) or (None, data[0])
+    if header and len(header) < width and any(rows[index][-1] for index in data):
+        header = None  # one name short, and nothing says which column lacks it
     cells = [cell for index in data for cell in rows[index] if cell]
     numbers = sum(numeric[index] for index in data)
     named = any(names.step_rank(name) or names.accuracy_rank(name) for name in header or [])
@@ -86,7 +88,7 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
 
 
 def _header(lines: list[str], separator: str, width: int) -> tuple[list[str], int] | None:
-    """Among the lines above the data, the one most like column names, and the number of lines down to it."""
+    """Among the first lines, the one most like column names, and the number of lines down to it."""
     found = []
     for index, line in enumerate(lines):
         line = line.lstrip("# ")
@@ -95,13 +97,12 @@ def _header(lines: list[str], separator: str, width: int) -> tuple[list[str], in
             cells = re.split(r"\s{2,}|,\s*", line.strip())
         fits = len(cells) == width or (separator != " " and len(cells) > 1 and abs(len(cells) - width) == 1)
         if fits and sum(bool(re.search(r"[^\W\d]", cell)) for cell in cells) > 1:
+            numbers = sum(bool(_NUMERIC.fullmatch(cell)) for cell in cells)
             familiar = sum(bool(names.step_rank(cell) or names.accuracy_rank(cell)) for cell in cells)
-            found.append((familiar, index, cells))
+            found += [((-numbers, familiar, -index if familiar else index), index, cells)] if numbers < 2 else []
     if not found:
         return None
     _, index, cells = max(found)
-    if len(cells) < width and any(_cells(line, separator)[-1] for line in lines[index + 1 :] if line.strip()):
-        return None
     return _under_groups(cells, _cells(lines[index - 1], separator) if index else []), index + 1
 
 
@@ -118,7 +119,7 @@ def _under_groups(header: list[str], above: list[str]) -> list[str]:
 
 def _cells(line: str, separator: str) -> list[str]:
     if separator == " ":
-        return line.split()
+        return re.findall(r"[^ \t]+", line)
     return [cell.strip() for cell in next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))]
 
 

@@ -7,7 +7,6 @@ name, and the rest of the path (`seed0`, `adamw`) says which run it belongs to.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,16 +15,11 @@ import pandas as pd
 from ....kernel.errors import InputError
 from .. import names
 from ..table import Table
+from .alignment import Series, align
 
 DEEPEST = 32
 
 Keys = tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Series:
-    values: np.ndarray
-    steps: np.ndarray | None = None  # known when it was written as pairs, or keyed by step
 
 
 def read_nested(document: Any) -> list[Table]:
@@ -51,10 +45,11 @@ def _leaves(node: Any, path: Keys) -> Iterator[tuple[Keys, Any]]:
     elif isinstance(node, list) and any(isinstance(item, Mapping) for item in node[:3]):
         records = [item for item in node if isinstance(item, Mapping)]
         if any(_holds_curves(record, ()) for record in records[:3]):
-            for position, record in enumerate(records, 1):
-                yield from _leaves(record, (*path, f"#{position}"))
+            yield from _numbered(records, path)
         else:
             yield path, pd.DataFrame([_flatten(record) for record in records])
+    elif isinstance(node, list) and node and isinstance(node[0], list) and node[0] and isinstance(node[0][0], Mapping):
+        yield from _numbered(node, path)
     elif isinstance(node, list | tuple | range | np.ndarray | pd.Series):
         yield from _array_leaves(node, path)
     else:
@@ -99,8 +94,12 @@ def _array_leaves(node: Any, path: Keys) -> Iterator[tuple[Keys, Any]]:
             return
         rows = list(array)
     if path and names.is_generic(path[-1]):  # one row for each run
-        for position, row in enumerate(rows, 1):
-            yield from _leaves(row, (*path, f"#{position}"))
+        yield from _numbered(rows, path)
+
+
+def _numbered(runs: list[Any], path: Keys) -> Iterator[tuple[Keys, Any]]:
+    for position, run in enumerate(runs, 1):
+        yield from _leaves(run, (*path, f"run {position}"))
 
 
 def _holds_curves(node: Any, path: Keys) -> bool:
@@ -148,7 +147,7 @@ def _table(leaves: dict[str, Any], label: str) -> Table:
     """Blocks of rows, one below another: one for each list of records, and one for each axis of steps."""
     series = {name: leaf for name, leaf in leaves.items() if isinstance(leaf, Series)}
     blocks = [_prefixed(leaf, name) for name, leaf in leaves.items() if isinstance(leaf, pd.DataFrame)]
-    aligned, notes = _align(series) if series else ([], [])
+    aligned, notes = align(series) if series else ([], [])
     settings = {
         standard: leaf for name, leaf in leaves.items() if np.isscalar(leaf) and (standard := names.setting(name))
     }
@@ -160,48 +159,3 @@ def _prefixed(records: pd.DataFrame, prefix: str) -> pd.DataFrame:
         return column if not prefix or names.step_rank(column) or names.setting(column) else f"{prefix}/{column}"
 
     return records.rename(columns=name)
-
-
-def _align(series: dict[str, Series]) -> tuple[list[pd.DataFrame], list[str]]:
-    """Pair each series with its steps. One whose steps are unknown is left out rather than guessed at."""
-    if len({len(one.values) for one in series.values()}) == 1 and all(one.steps is None for one in series.values()):
-        axes = [name for name in series if _axis_rank(name)]
-        if not any(names.split_of(name) or "/" in name for name in axes):
-            return [pd.DataFrame({name: one.values for name, one in series.items()})], []
-    axes = {name: one.values for name, one in series.items() if _axis_rank(name)}
-    curves = {name: one for name, one in series.items() if name not in axes}
-    steps = {name: _steps_of(name, one, axes) for name, one in curves.items()}
-    blocks = [pd.DataFrame({"step": own, name: curves[name].values}) for name, own in steps.items() if own is not None]
-    loose = {name: curves[name].values for name, own in steps.items() if own is None}
-    if not blocks:  # no steps at all: rows line up only among series as long as the test accuracy
-        tests = [name for name in loose if names.accuracy_rank(name) and names.split_of(name) == "test"]
-        length = len(loose[(tests or list(loose))[0]]) if loose else 0
-        blocks = [pd.DataFrame({name: loose.pop(name) for name in list(loose) if len(loose[name]) == length})]
-    lost = [name for name in loose if names.accuracy_rank(name) or names.norm_rank(name)]
-    return blocks, [f"{name} has {len(loose[name])} values, no steps to match, and was left out" for name in lost]
-
-
-def _axis_rank(name: str) -> tuple[float, ...] | None:
-    """Also knows `norm_steps` and `test_acc/step`, which are the steps of one quantity."""
-    own = names.step_rank(name.split("/")[-1])
-    plural = names.words(name)[-1:] in (("steps",), ("epochs",), ("iters",)) and names.is_generic(name)
-    return own or (names.step_rank(names.words(name)[-1]) if plural else None)
-
-
-def _steps_of(name: str, series: Series, axes: dict[str, np.ndarray]) -> np.ndarray | None:
-    def closeness(axis: str) -> tuple[Any, ...]:
-        other_split = names.split_of(axis) not in (None, names.split_of(name))
-        return other_split, -len(set(names.words(axis)) & set(names.words(name))), _axis_rank(axis)
-
-    length = len(series.values)
-    if matching := [axis for axis, steps in axes.items() if len(steps) == length]:
-        return axes[min(matching, key=closeness)]
-    if series.steps is not None:
-        return series.steps
-    for steps in axes.values():  # logged at every step, beside evaluations at some of them
-        if steps.dtype.kind in "fiu" and steps[-1] > len(steps):
-            if steps[0] == 0 and steps[-1] < length <= steps[-1] + steps[1]:
-                return np.arange(length)
-            if steps[0] > 0 and steps[-1] == length:
-                return np.arange(1, length + 1)
-    return None

@@ -17,7 +17,7 @@ def open_text(path: Path) -> TextIO:
 
 def first_lines(path: Path) -> list[str]:
     with open_text(path) as file:
-        return [line.rstrip("\n") for line in file.readlines(SAMPLE)[:400]]
+        return [line.rstrip("\n") for line in file.readlines(SAMPLE)[:200]]
 
 
 def last_lines(path: Path) -> list[bytes]:

@@ -1,0 +1,74 @@
+"""Pairing separate lists of values with their steps. One whose steps are unknown is left out, not guessed at."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import names
+
+
+@dataclass(frozen=True)
+class Series:
+    values: np.ndarray
+    steps: np.ndarray | None = None  # known when it was written as pairs, or keyed by step
+
+
+def align(series: dict[str, Series]) -> tuple[list[pd.DataFrame], list[str]]:
+    """Blocks of rows, and a note for each series that was left out."""
+    axes = {name: one.values for name, one in series.items() if _axis_rank(name)}
+    shared_axes = all(names.step_rank(name) and not names.split_of(name) for name in axes)
+    unkeyed = all(one.steps is None for one in series.values())
+    if shared_axes and unkeyed and len({len(one.values) for one in series.values()}) == 1:
+        return [pd.DataFrame({name: one.values for name, one in series.items()})], []
+    blocks, loose = [], {}
+    for name, one in series.items():
+        if name in axes:
+            continue
+        if steps := _steps_of(name, one, axes):
+            blocks.append(pd.DataFrame(steps | {name: one.values}))
+        else:
+            loose[name] = one.values
+    tests = [name for name in loose if names.accuracy_rank(name) and names.split_of(name) == "test"]
+    if not blocks:  # no steps at all: rows line up only among series as long as the test accuracy
+        length = len(loose[(tests or list(loose))[0]]) if loose else 0
+        blocks = [pd.DataFrame({name: loose.pop(name) for name in list(loose) if len(loose[name]) == length})]
+    lost = [name for name in loose if names.accuracy_rank(name) or names.norm_rank(name)]
+    return blocks, [f"{name} has {len(loose[name])} values, no steps to match, and was left out" for name in lost]
+
+
+def _axis_rank(name: str) -> tuple[float, ...] | None:
+    """Also knows `norm_steps` and `test_acc/step`, which are the steps of one quantity."""
+    own = names.step_rank(name.split("/")[-1])
+    plural = names.words(name)[-1:] in (("steps",), ("epochs",), ("iters",)) and names.is_generic(name)
+    return own or (names.step_rank(names.words(name)[-1]) if plural else None)
+
+
+def _steps_of(name: str, series: Series, axes: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The column of steps or of epochs that goes with a series, if one does."""
+
+    def distance(axis: str) -> tuple[Any, ...]:
+        kinds = (names.ACCURACY, names.NORM, names.LOSS)
+        other_kind = any(names.mentions(axis, kind) and not names.mentions(name, kind) for kind in kinds)
+        other_split = names.split_of(axis) not in (None, names.split_of(name))
+        shared = len(set(names.words(axis)) & set(names.words(name)))
+        return other_kind, other_split, -shared, names.split_of(axis) != names.split_of(name), _axis_rank(axis)
+
+    length = len(series.values)
+    if matching := [axis for axis, steps in axes.items() if len(steps) == length]:
+        nearest = min(matching, key=distance)
+        return {_unit(nearest): axes[nearest]}
+    if series.steps is not None:
+        return {"step": series.steps}
+    for axis, steps in axes.items():  # logged at every step, beside evaluations at some of them
+        if steps.dtype.kind in "fiu" and len(steps) > 1:
+            if steps[0] == 0 and steps[-1] < length <= steps[-1] + steps[1]:
+                return {_unit(axis): np.arange(length)}
+            if steps[0] > 0 and steps[-1] == length:
+                return {_unit(axis): np.arange(1, length + 1)}
+    return {}
+
+
+def _unit(axis: str) -> str:
+    return "epoch" if names.mentions(axis, names.EPOCHS) else "step"
