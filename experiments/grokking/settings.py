@@ -9,6 +9,7 @@ from typing import Any
 from ...kernel.errors import InputError
 from ..study import Job
 
+TRAINING = "grokking.training:task"
 MAX_MODULUS, MAX_PARAMETERS, MAX_THREADS = 2048, 200_000_000, 256
 
 # Each maps arrays a and b to the answer before it is reduced. Division is a table of its own: see `data`.
@@ -113,7 +114,7 @@ class Settings:
     def train_size(self) -> int:
         return int(Fraction(str(self.frac)) * self.pairs)  # in floats, 0.29 * 100 is below 29
 
-    def job(self, name: str = "train", task: str = "grokking.training:task") -> Job:
+    def job(self, name: str = "train", task: str = TRAINING) -> Job:
         overhead = 150  # of a step, in samples
         return Job(name, task, asdict(self) | {"fixed": FIXED}, cost=self.train_size + overhead)
 

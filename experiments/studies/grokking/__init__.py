@@ -1,5 +1,18 @@
-"""The HEF paper's grokking experiments, and its open protocols 1 and 2."""
+"""The HEF paper's grokking experiments, and its open protocols 1 and 2.
 
-from . import precision
+`accuracy`, `norm`, `kink` and `scaling` each put one of the findings E1 to E4 to a set of runs. `grid` and `choices`
+supply the runs. The other studies stand alone.
+"""
 
-STUDIES = [precision.STUDY]
+from . import choices, convergence, decay, energy, fraction, grid, precision
+
+STUDIES = [
+    grid.STUDY,
+    precision.STUDY,
+    choices.STUDY,
+    fraction.STUDY,
+    decay.PLACE,
+    decay.GROWTH,
+    energy.STUDY,
+    convergence.STUDY,
+]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from ...grokking.settings import Settings
+from ...grokking.settings import TRAINING, Settings
 from ...study import Job, Request
 
 SMALL, LARGE = (23, 31, 41), (53, 67, 83, 97)
@@ -44,11 +44,12 @@ def _cap(p: int, decay: float) -> int:
     return STARVING_CAP if decay > 4 else CAP if p in SMALL and decay <= 2 else LARGE_CAP
 
 
-def jobs(request: Request, runs: list[Settings], task: str = "grokking.training:task") -> list[Job]:
-    """Cheapest first. A quick trial takes two seeds of each cell, for a few steps of a narrow model."""
+def jobs(request: Request, runs: list[Settings], task: str = TRAINING, seeds: int = 2) -> list[Job]:
+    """Cheapest first. A quick trial takes the first seeds of each cell, for a few steps of a narrow model."""
     if request.quick:
-        runs = [_shrunk(run) for run in runs if run.seed < 2]
-    return sorted((run.job(_name(run), task) for run in dict.fromkeys(runs)), key=lambda job: job.cost)
+        runs = [_shrunk(run) for run in runs if run.seed < seeds]
+    prefix = "" if task == TRAINING else "features-"
+    return sorted((run.job(prefix + _name(run), task) for run in dict.fromkeys(runs)), key=lambda job: job.cost)
 
 
 def _shrunk(run: Settings) -> Settings:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from ...study import Json
+from .runs import by, delay, grokked, times, where
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -23,4 +26,27 @@ def paired(delays: list[list[int]]) -> Figure:
     axes.axline((1000, 1000), (2000, 2000), color="grey", label="no difference")
     axes.set(xlabel="grokking step, fp32", ylabel="grokking step, mixed")
     axes.legend()
+    return figure
+
+
+def delays(axes: Any, runs: list[Json], factor: str) -> None:
+    """Grokking steps against a factor, on log axes. A censored run is a triangle at its cap."""
+    for some, style, label in ((grokked(runs), "C0o", "grokked"), (where(runs, grokked_at=None), "C3^", "not by then")):
+        if some:
+            axes.loglog([run[factor] for run in some], [delay(run) for run in some], style, alpha=0.5, label=label)
+    levels = list(by(runs, factor))
+    axes.set_xticks(levels, [f"{level:g}" for level in levels])
+    axes.set_xticks([], minor=True)
+    axes.set_ylabel("grokking step")
+
+
+def curves(groups: dict[float, list[Json]], factor: str) -> Figure:
+    """Test accuracy through training, in one panel for each level of a factor."""
+    figure, row = panels(len(groups))
+    for axes, (level, runs) in zip(row, groups.items(), strict=True):
+        for run in runs:
+            axes.semilogx(times(run)[1:], run["test_acc"][1:], linewidth=0.6)
+        axes.axhline(0.95, label="paper: grokked above this", **PAPER)
+        axes.set(xlabel="step", ylabel="test accuracy", title=f"{factor} {level:g}", ylim=(0, 1.02))
+    row[0].legend(loc="center left")
     return figure

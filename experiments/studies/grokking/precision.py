@@ -6,7 +6,7 @@ from math import exp, log
 from ....numerics.intervals import Interval, student
 from ...study import Finding, Job, Json, Request, Run, Study
 from . import design, figures
-from .runs import delay, outcome, summarise, where
+from .runs import TOO_FEW, delay, outcome, summarise, where
 
 RATIO, POINTS = 1.2, 0.03
 CELL = ("p", "frac", "weight_decay", "seed")
@@ -48,7 +48,7 @@ def _condense(finished: list[Run]) -> Json:
 
 def _decide(record: Json) -> dict[str, Finding]:
     if not record["later"]:
-        return {"hef:protocol-grokking": Finding("inconclusive", "Too few pairs grokked.")}
+        return {"hef:protocol-grokking": TOO_FEW}
     ratio, gap, later = (Interval(*record[name]) for name in ("ratio", "at_detection", "later"))
     within = 1 / RATIO < ratio.low and ratio.high < RATIO and -POINTS < gap.low and gap.high < POINTS
     outside = ratio.high < 1 / RATIO or ratio.low > RATIO or gap.high < -POINTS or gap.low > POINTS

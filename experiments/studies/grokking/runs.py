@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ...study import Json, Outcome, Run
+from ...study import Finding, Json, Outcome, Run
 from .design import LATER
 
 KEPT = ("p", "frac", "weight_decay", "seed", "init", "beta2", "precision", "eval_every")
 STARVED_BELOW = 0.95
 
+TOO_FEW = Finding("inconclusive", "Too few runs grokked.")
 STARVED = (
     f"A run is starved if it is not grokked by its cap and even its train accuracy stays below {STARVED_BELOW:.0%} "
     "throughout the second half."

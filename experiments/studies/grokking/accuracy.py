@@ -1,0 +1,75 @@
+"""E1: is the final accuracy the same, whatever the modulus, fraction, decay and seed?"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ....numerics.intervals import Interval, student
+from ...study import Finding, Json
+from .design import LATER
+from .figures import PAPER, panels
+from .runs import TOO_FEW, by, grokked, outcome
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MEAN, SPREAD = 0.9745, 0.014
+FACTORS = ("p", "frac", "weight_decay", "seed")
+LEVEL = 0.05 / len(FACTORS)
+READINGS = {"at_detection": "at detection", "later": f"{LATER:,} steps after grokking"}
+
+RULE = (
+    f"Read test accuracy in the grokked runs at detection, and {LATER:,} steps after grokking. A reading matches if its "
+    f"mean is within {MEAN} ± {SPREAD} and no one-way ANOVA (p, fraction, decay, seed) has p < {LEVEL}. Supported if "
+    "the later reading matches. Inconclusive if only the first does, since detection itself puts it above 0.95. "
+    "Failed if neither does."
+)
+
+
+def measure(runs: list[Json]) -> Json | None:
+    done = grokked(runs)
+    if len(done) < 3:
+        return None
+    return {"runs": len(runs), "grokked": len(done)} | {name: _reading(done, name) for name in READINGS}
+
+
+def _reading(runs: list[Json], name: str) -> Json:
+    import numpy as np
+    from scipy.stats import f_oneway
+
+    values, anova = np.array([run[name] for run in runs]), {}
+    for factor in FACTORS:
+        groups = [[run[name] for run in group] for group in by(runs, factor).values()]
+        if 1 < len(groups) < len(runs) and values.std() > 0:
+            anova[factor] = f_oneway(*groups).pvalue
+    return {"mean": student(values), "sd": values.std(ddof=1), "median": np.median(values), "anova": anova}
+
+
+def decide(measured: Json | None) -> Finding:
+    if measured is None:
+        return TOO_FEW
+    matches, words = {}, [f"{measured['grokked']} of {measured['runs']} runs grokked by their cap."]
+    for name, when in READINGS.items():
+        reading = measured[name]
+        mean, anova = Interval(*reading["mean"]), reading["anova"]
+        matches[name] = abs(mean.estimate - MEAN) <= SPREAD and all(p >= LEVEL for p in anova.values())
+        tests = ", ".join(f"{factor} {p:.2g}" for factor, p in anova.items())
+        words.append(
+            f"Accuracy {when}: mean {mean:.4f}, sd {reading['sd']:.3f}, median {reading['median']:.3f} "
+            f"(ANOVA p-values: {tests})."
+        )
+    paper = f"89 of 90 runs grok, to {MEAN} ± {SPREAD}, with every ANOVA p-value above 0.13."
+    return Finding(outcome(matches["later"], not any(matches.values())), " ".join(words), paper)
+
+
+def draw(runs: list[Json]) -> Figure:
+    figure, both = panels(2)
+    for axes, (name, when) in zip(both, READINGS.items(), strict=True):
+        for decay, group in by(grokked(runs), "weight_decay").items():
+            x = [run["p"] + 1.5 * (decay - 1.5) + 0.2 * (run["seed"] - 2) for run in group]
+            axes.plot(x, [run[name] for run in group], ".", label=f"decay {decay:g}")
+        axes.axhspan(MEAN - SPREAD, MEAN + SPREAD, color="grey", alpha=0.2)
+        axes.axhline(MEAN, label=f"paper: {MEAN} ± {SPREAD}", **PAPER)
+        axes.set(xlabel="p", ylabel="test accuracy", title=when, xticks=list(by(runs, "p")))
+    both[1].legend()
+    return figure

@@ -1,0 +1,150 @@
+"""The critical weight decay: where it lies at p = 97 (protocol 1b), and how it moves with p (protocol 1c)."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import TYPE_CHECKING
+
+from ...grokking.settings import Settings
+from ...study import Finding, Job, Json, Request, Run, Study
+from . import design
+from .figures import PAPER, curves, delays, panels
+from .runs import STARVED, by, grokked, listed, outcome, summarise, where
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FRAC = 0.4
+BRACKET = (
+    "As in the paper, the critical decay is that below which every seed groks. It lies above the largest decay at "
+    f"which every seed does, and at or below the next at which one is starved. {STARVED}"
+)
+NOTES = (
+    f"{design.NOTES} The paper's horizon is 50,000 steps. Here runs stop at {design.LARGE_CAP:,}, or at "
+    f"{design.STARVING_CAP:,} above decay 4 (15 times the 1/(rate · decay) steps in which decay erases a weight). "
+    "So a bracket's lower end holds at the paper's horizon, and its upper end assumes that a starved run stays so."
+)
+
+
+def bracket(runs: list[Json]) -> tuple[float, float]:
+    decays = by(runs, "weight_decay")
+    low = max((decay for decay, seeds in decays.items() if grokked(seeds) == seeds), default=0)
+    return low, min(
+        (decay for decay, seeds in decays.items() if decay > low and where(seeds, starved=True)), default=inf
+    )
+
+
+def _largest() -> list[Settings]:
+    """At p = 97. The paper saw one failure in three at decay 4, so that decay has twice the seeds."""
+    return (
+        design.cells([97], [FRAC], [2, 4], range(3))
+        + design.to_detection([97], [FRAC], [4], range(3, 6))
+        + design.to_detection([97], [FRAC], [2.5, 3, 3.5, 6], range(3))
+    )
+
+
+def _condense(finished: list[Run]) -> Json:
+    return {"runs": [summarise(run) for run in finished]}
+
+
+def _in_words(runs: list[Json]) -> str:
+    low, high = bracket(runs)
+    place = f"above {low:g}" + (f" and at most {high:g}" if high < inf else "")
+    steps = "; ".join(f"{decay:g}: {listed(seeds)}" for decay, seeds in by(runs, "weight_decay").items())
+    return f"At p = {runs[0]['p']} the critical decay is {place} (grokking steps by decay, {steps})."
+
+
+def _decide_place(record: Json) -> dict[str, Finding]:
+    runs = record["runs"]
+    (low, high), words = bracket(runs), _in_words(runs)
+    for decay, seeds in by(grokked(runs), "weight_decay").items():
+        after = [x for run in seeds for x in run["test_acc"][run["grokked_at"] // run["eval_every"] + 2 :]]
+        if after:
+            words += f" At decay {decay:g}, {sum(x > 0.95 for x in after)} of {len(after)} later tests stay above 95%."
+    side = "above 3" if low >= 3 else "at or below 3" if high <= 3 else None
+    paper = "The critical decay at p = 97 lies between 2 and 4."
+    return {
+        "hef:pred-3": Finding(outcome(low >= 2 and high <= 4, low >= 4 or high <= 2), words, paper),
+        "hef:protocol-1b": Finding(
+            outcome(bool(side) and low >= 2 and high <= 4, low >= 4 or high <= 2),
+            (f"The protocol's answer is {side}. " if side else "") + words,
+            f"{paper} The protocol asks on which side of 3.",
+        ),
+    }
+
+
+def _draw_place(record: Json) -> dict[str, Figure]:
+    figure, axes = panels()
+    delays(axes, record["runs"], "weight_decay")
+    axes.axvspan(2, 4, color="grey", alpha=0.2, label="paper: the critical decay")
+    axes.set(xlabel="decay, at p = 97")
+    axes.legend()
+    telling = {decay: seeds for decay, seeds in by(record["runs"], "weight_decay").items() if decay in (2, 4, 6)}
+    return {"hef:pred-3": curves(telling, "decay"), "hef:protocol-1b": figure}
+
+
+def _growth_jobs(request: Request) -> list[Job]:
+    shared = design.cells([31, 53], [FRAC], [2], range(3)) + _largest()
+    return design.jobs(request, shared + design.to_detection([31, 53], [FRAC], [3, 4, 6], range(3)))
+
+
+def _decide_growth(record: Json) -> dict[str, Finding]:
+    moduli = by(record["runs"], "p")
+    brackets = {p: bracket(runs) for p, runs in moduli.items()}
+    least = max(low / (FRAC * p) for p, (low, _) in brackets.items())
+    most = min(high / (FRAC * p) for p, (_, high) in brackets.items())
+    grows = brackets[min(moduli)][1] <= brackets[max(moduli)][0]
+    words = " ".join(_in_words(runs) for runs in moduli.values())
+    words += f" A constant of proportionality must be above {least:.3f} and at most {most:.3f}."
+    paper = "The critical decay is proportional to fraction · p."
+    return {"hef:protocol-1c": Finding(outcome(grows, least >= most), words, paper)}
+
+
+def _draw_growth(record: Json) -> dict[str, Figure]:
+    figure, axes = panels()
+    runs = record["runs"]
+    kinds = {
+        "grokked": (grokked(runs), "C0o"),
+        "censored": (where(runs, grokked_at=None, starved=False), "C1^"),
+        "starved": (where(runs, starved=True), "C3x"),
+    }
+    for label, (some, style) in kinds.items():
+        axes.plot(
+            [run["p"] + 1.5 * run["seed"] for run in some], [run["weight_decay"] for run in some], style, label=label
+        )
+    axes.plot([0, 105], [0, 3 * 105 / 97], label="paper: proportional, about 3 at p = 97", **PAPER)
+    axes.set(xlabel="p (seeds side by side)", ylabel="decay")
+    axes.legend()
+    return {"hef:protocol-1c": figure}
+
+
+PLACE = Study(
+    id="grokking-decay",
+    title="The weight decay above which grokking stops, at p = 97",
+    rules={
+        "hef:pred-3": f"{BRACKET} Supported if that bracket lies within 2 to 4. Failed if it lies outside.",
+        "hef:protocol-1b": f"{BRACKET} Supported if that bracket lies within 2 to 3, or within 3 to 4. Failed if it "
+        "lies outside 2 to 4, the range that the protocol sets out to narrow.",
+    },
+    minutes=15,
+    jobs=lambda request: design.jobs(request, _largest()),
+    condense=_condense,
+    decide=_decide_place,
+    draw=_draw_place,
+    notes=NOTES,
+)
+
+GROWTH = Study(
+    id="grokking-threshold",
+    title="The critical weight decay against the modulus",
+    rules={
+        "hef:protocol-1c": f"{BRACKET} Bracket it at p = 31, 53 and 97, at fraction {FRAC}. Failed if no multiple of "
+        "fraction · p lies in all three brackets. Otherwise supported if the bracket at 31 lies below that at 97."
+    },
+    minutes=22,
+    jobs=_growth_jobs,
+    condense=_condense,
+    decide=_decide_growth,
+    draw=_draw_growth,
+    notes=f"{NOTES} The fraction is not varied.",
+)

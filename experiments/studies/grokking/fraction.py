@@ -1,0 +1,40 @@
+"""Protocol 1a: the dependence on the training fraction, at large moduli."""
+
+from dataclasses import replace
+
+from ...study import Finding, Json, Run, Study
+from . import design, scaling
+from .runs import by, listed, summarise
+
+CLAIMS = ("hef:protocol-1a", "hef:g2")
+RULE = scaling.exponents_rule("p (97, 113) and the fraction (0.3, 0.5), at decay 2 with 3 seeds") + (
+    " Only the fraction's exponent is judged, since the two moduli are too close."
+)
+
+
+def _condense(finished: list[Run]) -> Json:
+    runs = [summarise(run) for run in finished]
+    return {"runs": runs, "exponents": scaling.exponents(runs, "frac", "p")}
+
+
+def _decide(record: Json) -> dict[str, Finding]:
+    finding = scaling.decide_exponents(record["exponents"], "frac")
+    steps = "; ".join(
+        f"({p}, {frac}): {listed(cell)}"
+        for p, runs in by(record["runs"], "p").items()
+        for frac, cell in by(runs, "frac").items()
+    )
+    return dict.fromkeys(CLAIMS, replace(finding, measured=f"{finding.measured} Steps by (p, fraction): {steps}."))
+
+
+STUDY = Study(
+    id="grokking-fraction",
+    title="The grokking step against the training fraction",
+    rules=dict.fromkeys(CLAIMS, RULE),
+    minutes=5,
+    jobs=lambda request: design.jobs(request, design.to_detection([97, 113], [0.3, 0.5], [2], range(3))),
+    condense=_condense,
+    decide=_decide,
+    draw=lambda record: dict.fromkeys(CLAIMS, scaling.draw_exponents(record["runs"], "frac", "p")),
+    notes=design.NOTES,
+)

@@ -1,0 +1,121 @@
+"""How the grokking step scales: with the modulus (E4), and with every factor at once (G2)."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ....numerics.intervals import Interval, bootstrap
+from ...study import Finding, Json
+from .figures import PAPER, delays, panels
+from .runs import TOO_FEW, by, delay, grokked, outcome
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SLOPE, ERROR = -1.39, 0.20
+NEAR = (-1.5, -0.5)
+NAMES = {"p": "p", "frac": "fraction", "weight_decay": "decay"}
+
+
+def slope(runs: list[Json]) -> Json:
+    """The paper's fit, one point for each modulus. A median stays exact while most of its seeds grok."""
+    import numpy as np
+    from scipy.stats import linregress, t
+
+    groups = by(runs, "p")
+    medians = [np.median([delay(run) for run in group]) for group in groups.values()]
+    fit: Any = linregress(np.log(list(groups)), np.log(np.maximum(medians, 1)))
+    half = t.ppf(0.975, len(groups) - 2) * fit.stderr
+    return {
+        "slope": Interval(fit.slope, fit.slope - half, fit.slope + half),
+        "medians": [[p, median] for p, median in zip(groups, medians, strict=True)],
+        "bounds": [p for p, group in groups.items() if 2 * len(grokked(group)) <= len(group)],
+    }
+
+
+def slope_matches(measured: Json) -> bool:
+    found = Interval(*measured["slope"])
+    return found.high < 0 and found.low <= SLOPE + ERROR and found.high >= SLOPE - ERROR
+
+
+def slope_in_words(measured: Json) -> str:
+    medians = ", ".join(f"{median:.0f} at p = {p}" for p, median in measured["medians"])
+    bounds = f" Those at p in {measured['bounds']} are lower bounds." if measured["bounds"] else ""
+    return f"The log-log slope is {Interval(*measured['slope']):.2f}, through median steps of {medians}.{bounds}"
+
+
+def draw_slope(axes: Any, runs: list[Json]) -> None:
+    delays(axes, runs, "p")
+    law(axes, runs, "p", SLOPE, f"paper: slope {SLOPE}")
+
+
+def law(axes: Any, runs: list[Json], factor: str, exponent: float, label: str) -> None:
+    """A power law through the middle of the runs."""
+    from statistics import geometric_mean
+
+    x, y = geometric_mean(run[factor] for run in runs), geometric_mean(max(delay(run), 1) for run in runs)
+    levels = list(by(runs, factor))
+    axes.plot(levels, [y * (level / x) ** exponent for level in levels], label=label, **PAPER)
+    axes.set_xlabel(NAMES[factor])
+    axes.legend()
+
+
+def exponents_rule(factors: str) -> str:
+    return (
+        f"Regress the log grokking step on the logs of {factors}, with censored runs entering as lower bounds, and "
+        f"bootstrap over runs. The law has every exponent at −1. Supported if every interval lies within {list(NEAR)}. "
+        "Failed if one lies wholly outside."
+    )
+
+
+def exponents(runs: list[Json], *factors: str) -> Json | None:
+    import numpy as np
+
+    if len(grokked(runs)) < len(factors) + 3:
+        return None
+    x = np.log([[run[factor] for factor in factors] for run in runs])
+    x = np.c_[x - x.mean(axis=0), np.ones(len(x))]
+    y, exact = np.log([max(delay(run), 1) for run in runs]), np.array([run["grokked_at"] is not None for run in runs])
+
+    def exponent(i: int) -> Interval:
+        return bootstrap(lambda rows: censored_fit(x[rows], y[rows], exact[rows])[i], range(len(y)), resamples=500)
+
+    return {factor: exponent(i) for i, factor in enumerate(factors)}
+
+
+def censored_fit(x: Any, y: Any, exact: Any) -> Any:
+    """Least squares where y is only a lower bound unless `exact`: maximum likelihood for normal errors, by EM."""
+    import numpy as np
+    from scipy.special import erfcx
+
+    if np.linalg.matrix_rank(x[exact]) < x.shape[1]:
+        return np.full(x.shape[1], np.nan)
+    solve, filled, spread = np.linalg.pinv(x), y, np.zeros(len(y))
+    for _ in range(200):
+        mean = x @ (solve @ filled)
+        sigma = max(np.sqrt(np.mean((filled - mean) ** 2 + spread)), 1e-9)
+        z = (y - mean) / sigma
+        hazard = np.sqrt(2 / np.pi) / erfcx(z / np.sqrt(2))
+        filled, before = np.where(exact, y, mean + sigma * hazard), filled
+        spread = np.where(exact, 0, sigma**2 * np.clip(1 + z * hazard - hazard**2, 0, 1))
+        if np.abs(filled - before).max() < 1e-6:
+            break
+    return solve @ filled
+
+
+def decide_exponents(measured: Json | None, *judged: str) -> Finding:
+    if measured is None:
+        return TOO_FEW
+    found, (least, most) = {factor: Interval(*value) for factor, value in measured.items()}, NEAR
+    near = all(least <= found[factor].low and found[factor].high <= most for factor in judged)
+    far = any(found[factor].high < least or found[factor].low > most for factor in judged)
+    words = ", ".join(f"{value:.2f} for {NAMES[factor]}" for factor, value in found.items())
+    return Finding(outcome(near, far), f"The exponents are {words}.", "The delay goes as 1 / (fraction · p · decay).")
+
+
+def draw_exponents(runs: list[Json], *factors: str) -> Figure:
+    figure, row = panels(len(factors))
+    for axes, factor in zip(row, factors, strict=True):
+        delays(axes, runs, factor)
+        law(axes, runs, factor, -1, "paper: slope −1")
+    return figure
