@@ -1,0 +1,122 @@
+"""Theorem 6 and its corollary: where the potential is flat, likely paths and plans are geodesics."""
+
+from ...kernel.authoring import (
+    REAL,
+    Proof,
+    Term,
+    Witness,
+    exact,
+    exp,
+    forall,
+    function,
+    implies,
+    ite,
+    maximum,
+    notation,
+    real,
+    reals,
+    sequence,
+    summation,
+)  # fmt: skip
+from .axioms import a3, a4
+from .definitions import d13
+from .dynamics import energy, onsager_machlup
+from .geodesics import lemma_1
+from .laws import i, listed, n, states
+from .manifold import DIMENSIONS, FLAT, SPACE, acceleration, equal, euler_lagrange, positive_definite, raised
+from .paper import T, slep
+from .paths import expansion, t5
+from .textbook import large_deviations
+
+section = slep.section("4.6.3 Dynamics: stationary law and most probable paths")
+
+# Of the i-th path: its energy, its integrals of dV/dt and of the squared gradient, and its correction.
+E, work, drag, R = map(sequence, ("E", "W", "G", "R"))
+eps, longest, duration, R_max, gap = reals("eps L tau R_max delta")
+
+
+@notation(r"\mathcal{A}_{\mathrm{OM}}\left({0}\right)")
+def action(path: Term) -> Term:
+    return (E(path) / 2 + work(path) / 2 + drag(path) / 4) / T + R(path)
+
+
+@notation(r"\Pr\left({0}\right)")
+def probability(path: Term) -> Term:
+    return exp(-action(path)) / summation(states, exp(-action(i)))
+
+
+far = E(i) >= E(1) + gap
+small = exp(-gap / (4 * T))
+
+t6 = section.theorem(
+    "t6",
+    "At low noise and low gradient, pinned paths gather near the geodesic",
+    says="Let the gradient of V be at most ε, lengths at most L and corrections at most R_max. Once ε and T are small, "
+    "the paths whose energy exceeds the geodesic's by δ have a probability that vanishes exponentially as T falls.",
+    reading="Path 1 is the geodesic. As it alone has least energy, the paths outside any neighbourhood of it exceed "
+    "its energy by some δ. The bounds on W and G are those that the gradient bound gives over a duration τ.",
+    note="The proof cites only the half of Theorem 5 that holds, and never its equation of motion.",
+    given=[
+        (T > 0) & (n >= 1),
+        forall(states, (abs(work(i)) <= eps * longest) & (drag(i) >= 0) & (drag(i) <= eps**2 * duration)),
+        forall(states, abs(R(i)) <= R_max),
+        eps * longest + eps**2 * duration / 4 + 2 * T * R_max <= gap / 4,
+    ],
+    then=summation(states, ite(far, probability(i), 0)) <= n * small,
+    scope="Any finite class of paths, weighted by their action. The passage to all continuous paths is the "
+    "large-deviation principle, which is not checked",
+    uses=[d13, t5, lemma_1, large_deviations],
+    steps=[expansion],
+    example=Witness(n=2, T="1/10", E=listed(1, 3), W=0, G=0, R=0, eps="1/10", L=2, tau=1, R_max=0, delta=2),
+    evidence=[
+        Proof(
+            summation(states, exp(-action(i))) >= exp(-action(1)),
+            forall(states, implies(far, -action(i) <= -action(1) - gap / (4 * T))),
+            forall(states, implies(far, exp(-action(i)) <= exp(-action(1)) * small)),
+            forall(states, ite(far, probability(i), 0) <= small),
+        )
+    ],
+)
+
+g, level, reward = SPACE, real("V0"), real("U0")
+planning, inferring = energy(g, level) - reward, onsager_machlup(g, level)
+
+# A round trip on the flat line: out from 0 to m at unit speed, a rest of length tau, and back.
+V, (z, well, radius) = function("V", REAL, REAL), reals("z m r")
+staying = (2 * well + duration) * V(0)
+detour_at_most = 2 * well * (exact("1/2") + V(0)) + duration * V(well)
+
+free_to_leave = section.reading(
+    "c6.1.global",
+    "The planner may leave the region where V is constant",
+    says="If V is constant near the geodesic, no other path with the same endpoints has less energy.",
+    reading="Axiom 4 minimises over all paths. Here both endpoints are 0, so the geodesic stays put. The rival goes to "
+    "m and back at unit speed, and rests there for a time τ; its cost is bounded above.",
+    note="V is level on [-1, 1] and has a well near 2. With time to spare, the planner gains by resting in the well, "
+    "while the most probable path, whose action is zero, stays where it is.",
+    given=[
+        (radius > 0) & (well > 0) & (duration >= 0),
+        forall(z, implies((-radius <= z) & (z <= radius), V(z) == V(0))),
+        forall(z, implies((0 <= z) & (z <= well), V(z) <= V(0))),
+    ],
+    then=staying <= detour_at_most,
+    evidence=[Witness(r=1, m=2, tau=1, V=lambda z: 30 + maximum(z**2 - 1, 0) ** 3 * (z**2 - 5))],
+    repair="c6.1",
+)
+
+section.corollary(
+    "c6.1",
+    "Where V and utility are constant, planning and inference pick the same geodesic",
+    says="There the planner's integrand is 2T times that of the action, plus a constant. So the two rank all paths "
+    "alike, and the stationary paths of both are the geodesics.",
+    reading="Paths stay in the region where V is V0 and the weighted utility is U0, and the floors can be met there.",
+    given=[positive_definite(g), T > 0],
+    then=(planning == 2 * T * inferring + level - reward)
+    & equal(raised(g, euler_lagrange(g, planning)), acceleration(g))
+    & equal([2 * T * each for each in raised(g, euler_lagrange(g, inferring))], acceleration(g)),
+    scope=f"{DIMENSIONS}, and the leading term of the action, which decides as T falls to zero",
+    uses=[a3, a4, lemma_1, t6],
+    other_readings=[free_to_leave],
+    example=FLAT.but(V0=1, U0=1),
+    evidence=[Proof()],
+)

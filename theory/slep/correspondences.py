@@ -1,0 +1,217 @@
+"""Theorem 9: six objectives of machine learning, written in the paper's terms."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from ...kernel.authoring import (
+    INT,
+    REAL,
+    Fuzz,
+    I,
+    Proof,
+    Term,
+    UpTo,
+    Witness,
+    exact,
+    forall,
+    function,
+    implies,
+    integer,
+    log,
+    notation,
+    random_variables,
+    real,
+    reals,
+    sequence,
+    summation,
+    total,
+)  # fmt: skip
+from .axioms import a2
+from .decoders import decoder, m, observations, x
+from .definitions import EVEN, d6, d10, data, potential, q
+from .free_energy import any_density, t3
+from .laws import FINITE, KL, F, entropy, gibbs, has_volume, i, integral, is_density, listed, mean, n, states
+from .manifold import (
+    DIMENSIONS,
+    FLAT,
+    SPACE,
+    Vector,
+    at,
+    differential,
+    dot,
+    equal,
+    gradient,
+    leading_minors,
+    positive_definite,
+    squared_norm,
+    vanishes,
+    vector,
+)  # fmt: skip
+from .paper import T, slep
+from .planning import t7
+
+if TYPE_CHECKING:
+    from ...kernel.search.fuzz import Draw
+
+section = slep.section("4.6.5 Reductions and multimodal alignment")
+lam = real("lam")
+
+
+@notation("J")
+def J(utility: Term, energy: Term, lam: Term) -> Term:
+    """The integrand of Eq. 23."""
+    return utility - lam * energy
+
+
+X, Y, Z = random_variables("X Y Z")
+
+section.theorem(
+    "t9.a",
+    "The Information Bottleneck",
+    says="With relevance as utility and rate as energy, J is a negative multiple of the bottleneck Lagrangian "
+    "I(X; Z) - β I(Z; Y), with β = 1/λ. So the two have the same optima.",
+    note="This holds by substitution, as it would for any objective of the form gain less λ times cost. Neither term "
+    "is a utility or an energy as Definitions 8 and 9 define them, and the paper claims no more.",
+    given=[lam > 0],
+    then=J(I(Z, Y), I(Z, X), lam) == -lam * (I(X, Z) - (1 / lam) * I(Z, Y)),
+    uses=[t7],
+    example=Witness(lam=1, X=[0, 1], Y=[0, 1], Z=[0, 1]),
+    evidence=[Proof()],
+)
+
+# For one observation: the prior p of each latent state, and the likelihood that it gives the observation.
+prior, likelihood = sequence("p")(i), sequence("ell")(i)
+evidence = integral(prior * likelihood)
+posterior = prior * likelihood / evidence
+model = [has_volume, n >= 1, is_density(q), forall(states, (prior > 0) & (likelihood > 0))]
+OBSERVED = EVEN.but(p="1/2", ell=listed("1/4", "3/4"))
+
+
+def _any_model(draw: "Draw") -> Witness:
+    case = any_density(draw)
+    return case.but(ell=listed(*draw.reals(case.values["n"], Fraction(1, 8), 1)))
+
+
+section.theorem(
+    "t9.b",
+    "The evidence lower bound",
+    says="With expected log-likelihood as utility, divergence from the prior as energy and λ = 1, J is the log "
+    "evidence less the divergence from the posterior, which is the ELBO.",
+    given=model,
+    then=J(mean(log(likelihood), q), KL(q, prior), exact(1)) == log(evidence) - KL(q, posterior),
+    scope=FINITE,
+    uses=[t7],
+    example=OBSERVED,
+    evidence=[Proof(evidence > 0), Fuzz(_any_model)],
+)
+
+section.theorem(
+    "t9.c",
+    "Variational free energy",
+    says="With minus the log joint as potential and T = 1, free energy is the divergence from the posterior less the "
+    "log evidence.",
+    given=model,
+    then=F(q, -log(prior * likelihood), exact(1)) == KL(q, posterior) - log(evidence),
+    scope=FINITE,
+    uses=[d10],
+    example=OBSERVED,
+    evidence=[Proof(evidence > 0), Fuzz(_any_model)],
+)
+
+Q = sequence("Q")
+softmax = gibbs(-Q(i))
+
+
+@notation(r"\operatorname{return}\left[{0}\right]")
+def soft_return(policy: Term) -> Term:
+    return mean(Q(i), policy) + T * entropy(policy)
+
+
+section.theorem(
+    "t9.d",
+    "Maximum-entropy reinforcement learning",
+    says="With minus the soft action value as potential, the only policy that maximises value plus T times entropy is "
+    "proportional to exp(Q/T).",
+    reading="The states are the actions open in one situation, and T is the entropy weight α.",
+    given=[has_volume, n >= 1, T > 0, is_density(q)],
+    then=(soft_return(q) <= soft_return(softmax))
+    & implies(soft_return(q) == soft_return(softmax), forall(states, q == softmax)),
+    scope="Any finite number of actions",
+    uses=[t3],
+    example=EVEN.but(Q=listed(0, 1)),
+    evidence=[
+        Proof(t3.at(V=lambda action: -Q(action))),
+        Fuzz(lambda draw: (case := any_density(draw)).but(Q=case.values["V"])),
+    ],
+)
+
+g, loss = SPACE, SPACE.field("L")
+natural = [-each for each in gradient(g, loss)]
+miss = [v - best for v, best in zip(g.v, natural, strict=True)]
+xi, (m1, m2, m3), (first, second, _) = vector("xi", 3), leading_minors(g), g.matrix
+squares = [
+    dot(first, xi) ** 2 / m1,
+    (m2 * xi[1] + (m1 * second[2] - first[1] * first[2]) * xi[2]) ** 2 / (m1 * m2),
+    m3 * xi[2] ** 2 / m2,
+]
+
+sylvester = section.step(
+    "t9.e.positive",
+    "Positive leading minors make every direction's length positive",
+    says="Under a positive definite metric only the zero vector has zero length.",
+    given=[positive_definite(g)],
+    then=(squared_norm(g, xi) >= 0) & implies(squared_norm(g, xi) == 0, vanishes(xi)),
+    scope=DIMENSIONS,
+    example=FLAT.but(xi1=1, xi2=0, xi3=0),
+    evidence=[Proof(squared_norm(g, xi) == total(squares), *(square >= 0 for square in squares))],
+)
+
+
+@notation(r"\operatorname{change}\left({0}\right)")
+def penalised_change(step: Vector) -> Term:
+    return dot(differential(loss, g.z), step) + squared_norm(g, step) / 2
+
+
+section.theorem(
+    "t9.e",
+    "The natural gradient",
+    says="The step that best trades a fall in the loss against its squared length is minus the inverse metric times "
+    "the gradient.",
+    reading="The parameters are the coordinates of the manifold. Axiom 2 puts its metric on latent states, while "
+    "natural-gradient learning puts the same formula on weights.",
+    given=[positive_definite(g)],
+    then=(penalised_change(natural) <= penalised_change(g.v))
+    & implies(penalised_change(natural) == penalised_change(g.v), equal(g.v, natural)),
+    scope=DIMENSIONS,
+    uses=[a2],
+    steps=[sylvester],
+    example=FLAT.but(L=lambda a, b, c: a),
+    evidence=[
+        Proof(
+            penalised_change(g.v) - penalised_change(natural) == squared_norm(g, miss) / 2,
+            sylvester.at(dict(zip(xi, miss, strict=True))),
+        )
+    ],
+)
+
+later, (z1, z2) = integer("y"), reals("z1 z2")
+joint, both = function("P", INT, INT, REAL)(x, later), [observations, later.between(1, m)]
+
+section.theorem(
+    "t9.f",
+    "Training a world model",
+    says="The log-loss summed along a latent path is an unbiased estimate of the summed potential, however the "
+    "observations depend on one another.",
+    reading="The decoder is the model's predictor, and the data met at each state follow that state's local law.",
+    given=[
+        forall(observations, (decoder(z1) > 0) & (decoder(z2) > 0)),
+        forall(observations, summation(both[1], joint) == data(x, z1)),
+        forall(both[1], summation(observations, joint) == data(later, z2)),
+    ],
+    then=summation(both, joint * -(log(decoder(z1)) + log(at(decoder(z2), [x], [later]))))
+    == potential(z1) + potential(z2),
+    scope="Paths of two steps",
+    uses=[d6],
+    example=Witness(m=2, z1=0, z2=1, p="1/2", D="1/2", P="1/4"),
+    evidence=[UpTo(m=4)],
+)

@@ -1,0 +1,183 @@
+"""Theorem 4 and its corollary: the Gibbs law is stationary, and its slope gives the temperature."""
+
+from ...kernel.authoring import (
+    REAL,
+    Proof,
+    Term,
+    Witness,
+    derivative,
+    forall,
+    function,
+    implies,
+    log,
+    real,
+    reals,
+    sort,
+    variables,
+)  # fmt: skip
+from .axioms import a3
+from .definitions import V_ref, d7, normalised, self_information
+from .dynamics import current, generator, outflow, steepness
+from .free_energy import t3
+from .laws import boltzmann
+from .manifold import (
+    DIMENSIONS,
+    FLAT,
+    LINE,
+    SPACE,
+    at,
+    divergence,
+    gradient,
+    positive_definite,
+    vanishes,
+    volume,
+)  # fmt: skip
+from .momenta import c2_1
+from .paper import T, slep
+from .setting import r3, r5
+from .textbook import ergodic_theorem
+
+section = slep.section("4.6.3 Dynamics: stationary law and most probable paths")
+
+g = SPACE
+V, u, f, h = map(g.field, ("V", "u", "f", "h"))
+weight = boltzmann(V) * volume(g)  # the Gibbs law per unit of coordinate volume, up to its constant
+rho, J = u * boltzmann(V), current(g, V, u * weight)  # any density, as u times the Gibbs law, and its current
+loss = outflow(g, J)
+STILL = FLAT.but(V=0, u=1, f=0, h=0)
+
+fokker_planck = section.step(
+    "t4.fokker-planck",
+    "The Fokker-Planck operator",
+    says="The rate of change that Itô's current gives a density agrees with the operator that the paper prints.",
+    given=[positive_definite(g), T > 0],
+    then=-loss / volume(g)
+    == divergence(g, [T * a + rho * b for a, b in zip(gradient(g, rho), gradient(g, V), strict=True)]),
+    scope=DIMENSIONS,
+    example=STILL,
+    evidence=[Proof()],
+)
+
+# On the line, where the working region is an interval.
+
+(z,), (left, right) = LINE.z, reals("z0 z1")
+potential, test, other = map(LINE.field, ("V", "f", "h"))
+line_weight = boltzmann(potential) * volume(LINE)
+within = (left <= z) & (z <= right)
+boundary_term = T * line_weight * other * gradient(LINE, test)[0]
+no_boundary_term = at(boundary_term, [z], [right]) == at(boundary_term, [z], [left])
+interval = [left < right, T > 0, forall(z, positive_definite(LINE))]
+UNIT_INTERVAL = FLAT.but(z0=0, z1=1, V=1, h=1)
+
+reflecting = section.repair(
+    "t4.boundary.fixed",
+    "At a reflecting boundary there is no boundary term",
+    says="If paths are reflected at the ends, test functions are level there and the boundary term vanishes.",
+    given=[*interval, *(at(derivative(test, z), [z], [end]) == 0 for end in (left, right))],
+    then=no_boundary_term,
+    scope="An interval of the line",
+    example=UNIT_INTERVAL.but(f=lambda z: 3 * z**2 - 2 * z**3),
+    evidence=[Proof()],
+)
+
+boundary = section.step(
+    "t4.boundary",
+    "Assumption 3 removes the boundary term",
+    says="Integrating by parts over the working region leaves no boundary term, because Assumption 3 confines paths.",
+    reading="On a bounded interval, any smooth metric and potential meet Assumption 3.",
+    note="Assumption 3 does not confine. The unit interval with a flat metric and a constant potential meets it, yet "
+    "paths reach the ends, and for f = z² and h = 1 the boundary term is not zero. The theorem needs a reflecting "
+    "boundary, or a complete manifold, and a connected region. Assumption 5 can be read as granting these.",
+    given=interval,
+    then=no_boundary_term,
+    evidence=[UNIT_INTERVAL.but(f=lambda z: z**2)],
+    repair=reflecting,
+)
+
+ratio = LINE.field("u")
+(flux,) = current(LINE, potential, ratio * line_weight)
+
+unique_on_the_line = section.step(
+    "t4.unique",
+    "On an interval, only the Gibbs law is stationary",
+    says="Write a density as u times the Gibbs law. If it is stationary and nothing flows in at one end, u is constant.",
+    given=[*interval, forall(z, implies(within, derivative(flux, z) == 0)), at(flux, [z], [left]) == 0],
+    then=forall(z, implies(within, ratio == at(ratio, [z], [left]))),
+    scope="An interval of the line",
+    example=UNIT_INTERVAL.but(u=1),
+    evidence=[Proof(forall(z, implies(within, flux == 0)), forall(z, implies(within, derivative(ratio, z) == 0)))],
+)
+
+exchange = [T * weight * (h * a - f * b) for a, b in zip(gradient(g, f), gradient(g, h), strict=True)]
+
+t4 = section.theorem(
+    "t4",
+    "The Gibbs density is the only stationary law, and time averages converge",
+    says="Under Eq. 18 the Gibbs law carries no current, so it is stationary and reversible. No other law is "
+    "stationary, and time averages tend to Gibbs averages.",
+    reading="The working region is connected and no probability leaves it. The three identities say that the current "
+    "vanishes, that the generator is symmetric up to a divergence, and that for any stationary law u times the Gibbs "
+    "law, the weighted squared gradient of u is a divergence, and so integrates to zero.",
+    given=[positive_definite(g), T > 0],
+    then=vanishes(current(g, V, weight))
+    & (weight * (h * generator(g, V, f) - f * generator(g, V, h)) == outflow(g, exchange))
+    & (T * weight * steepness(g, u) == u * loss - outflow(g, [u * each for each in J])),
+    scope=f"{DIMENSIONS}. Stationarity is checked in full. For uniqueness, the integration over the region is checked "
+    "only on an interval. The convergence of time averages is Assumption 5 and is not checked",
+    uses=[r3, r5, a3, t3, ergodic_theorem],
+    steps=[fokker_planck, boundary, unique_on_the_line],
+    example=STILL,
+    evidence=[Proof()],
+)
+
+# The temperature, on any set of states.
+
+State = sort("State")
+one, another = variables("x y", State)
+level, Z = function("V", State, REAL), real("Z")
+TWO_STATES = Witness(State=2, x=0, y=1, V=[1, 2], T=1, Z=1)
+
+
+def surprise(state: Term) -> Term:
+    return self_information(boltzmann(level(state)) / Z)
+
+
+rise = surprise(another) - surprise(one)
+equilibrium = [T > 0, Z > 0]
+
+normalised_slope = section.repair(
+    "c4.1.normalised.fixed",
+    "Against normalised energy the slope gives T over the reference energy",
+    says="If energy is divided by V_ref, the reciprocal of the slope is T/V_ref.",
+    given=[*equilibrium, V_ref > 0, level(one) != level(another)],
+    then=(normalised(level(another)) - normalised(level(one))) / rise == T / V_ref,
+    example=TWO_STATES.but(V_ref=2),
+    evidence=[Proof()],
+)
+
+against_normalised_energy = section.reading(
+    "c4.1.normalised",
+    "The hat on V marks the normalised energy",
+    says="The reciprocal of the slope against V/V_ref is T.",
+    reading="Section 4.7 uses a hat for quantities divided by their reference value.",
+    note="With V_ref = 2 and T = 1 the slope is 2, so the estimate is 1/2. Only the units are wrong.",
+    given=[*equilibrium, V_ref > 0, level(one) != level(another)],
+    then=(normalised(level(another)) - normalised(level(one))) / rise == T,
+    evidence=[TWO_STATES.but(V_ref=2)],
+    repair=normalised_slope,
+)
+
+c4_1 = section.corollary(
+    "c4.1",
+    "The slope of self-information against potential gives the temperature",
+    says="At equilibrium self-information is V/T + log Z, so the reciprocal of its slope against V is T.",
+    reading="Equilibrium is the Gibbs law, as Theorem 4 defines it, and a hat marks an estimate. There is a slope only "
+    "if V is not constant.",
+    given=equilibrium,
+    then=(surprise(one) == level(one) / T + log(Z))
+    & implies(level(one) != level(another), (level(another) - level(one)) / rise == T),
+    uses=[d7, c2_1, t4],
+    other_readings=[against_normalised_energy],
+    example=TWO_STATES,
+    evidence=[Proof()],
+)

@@ -1,0 +1,91 @@
+"""Theorem 3: the Gibbs density alone minimises free energy."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from ...kernel.authoring import Fuzz, Proof, Witness, forall, implies, ite, log, sequence
+from .definitions import EVEN, d6, d10, level, q
+from .laws import FINITE, KL, F, gibbs, has_volume, i, integral, is_density, listed, mu, n, partition, states
+from .manifold import at
+from .paper import T, slep
+from .setting import r3
+
+if TYPE_CHECKING:
+    from ...kernel.search.fuzz import Draw
+
+section = slep.section("4.6.2 Semantic thermodynamics")
+
+
+def any_density(draw: "Draw") -> Witness:
+    """Volumes, a density q that may vanish in places, a positive density p, a potential and a temperature."""
+    size = draw.integer(1, 4)
+    volumes = draw.reals(size, Fraction(1, 4), 4)
+    masses, others = draw.simplex(size), [(mass + 1) / (size + 1) for mass in draw.simplex(size)]
+    q, p = (listed(*(mass / volume for mass, volume in zip(law, volumes, strict=True))) for law in (masses, others))
+    V, T = listed(*draw.reals(size, -3, 3)), draw.real(Fraction(1, 4), 4)
+    return Witness(n=size, mu=listed(*volumes), q=q, p=p, V=V, T=T)
+
+
+p = sequence("p")(i)
+excess = (ite(q > 0, q * (log(q) - log(p)), 0) - q + p) * mu(i)
+
+gibbs_inequality = section.step(
+    "t3.divergence",
+    "Gibbs' inequality",
+    says="The divergence of one density from another is not negative, and is zero only if they are equal.",
+    given=[has_volume, is_density(q), is_density(p), forall(states, p > 0)],
+    then=(KL(q, p) >= 0) & implies(KL(q, p) == 0, forall(states, q == p)),
+    scope=FINITE,
+    example=EVEN.but(p="1/2"),
+    evidence=[Proof(forall(states, (excess >= 0) & implies(excess == 0, q == p))), Fuzz(any_density)],
+)
+
+best, Z = gibbs(level), partition(level)
+
+normalised = section.step(
+    "t3.normalised",
+    "The Gibbs weights form a positive density",
+    says="The partition function is positive, and dividing by it gives a density.",
+    given=[has_volume, n >= 1, T > 0],
+    then=(Z > 0) & forall(states, best > 0) & (integral(best) == 1),
+    scope=FINITE,
+    example=EVEN,
+    evidence=[Proof(Z > 0), Fuzz(any_density)],
+)
+
+identity = section.step(
+    "t3.identity",
+    "Free energy is a divergence from the Gibbs density, plus a constant",
+    says="The free energy of q is T times its divergence from the Gibbs density, less T log Z.",
+    given=[has_volume, n >= 1, T > 0, is_density(q)],
+    then=F(q, level) == T * KL(q, best) - T * log(Z),
+    scope=FINITE,
+    example=EVEN,
+    evidence=[Proof(normalised), Fuzz(any_density)],
+)
+
+t3 = section.theorem(
+    "t3",
+    "The Gibbs density alone minimises free energy (Eq. 21)",
+    says="Any density's free energy exceeds that of the Gibbs density, which is -T log Z, by T times their divergence. "
+    "So the Gibbs density is the only minimiser.",
+    reading="0 log 0 is 0. With infinitely many states the free energy must also be defined, and not ∞ - ∞.",
+    given=[has_volume, n >= 1, T > 0, is_density(q)],
+    then=(F(q, level) == F(best, level) + T * KL(q, best))
+    & (F(best, level) == -T * log(Z))
+    & (F(q, level) >= F(best, level))
+    & implies(F(q, level) == F(best, level), forall(states, q == best)),
+    scope=FINITE,
+    uses=[r3, d6, d10],
+    steps=[normalised, identity, gibbs_inequality],
+    example=EVEN,
+    evidence=[
+        Proof(
+            normalised,
+            identity,
+            F(best, level) == -T * log(Z),
+            gibbs_inequality.at(p=lambda state: at(best, [i], [state])),
+        ),
+        Fuzz(any_density),
+    ],
+)

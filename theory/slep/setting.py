@@ -1,0 +1,95 @@
+"""The setting and the regularity assumptions."""
+
+from ...kernel.authoring import (
+    Witness,
+    derivative,
+    erf,
+    exp,
+    forall,
+    integer,
+    pi,
+    reals,
+    smooth,
+    sqrt,
+)  # fmt: skip
+from .decoders import coin, decoder, regular
+from .laws import boltzmann
+from .manifold import FLAT, LINE, SPACE, volume
+from .paper import T, slep
+
+modalities = integer("K")
+
+s1 = slep.section("4.2 Setting").definition(
+    "s1",
+    "The seven components of a system",
+    says="A system has K kinds of observation, a stream of them, an encoder for each kind, one decoder, an internal "
+    "update, a set of actions that may be empty, and a temperature T.",
+    reading="The only conditions that can fail are that there is a modality and that the temperature is positive.",
+    then=(modalities >= 1) & (T > 0),
+    example=Witness(K=2, T=1),
+    non_example=Witness(K=2, T=0),
+)
+
+section = slep.section("4.3 Regularity assumptions")
+
+COIN = FLAT.but(m=2, p=lambda x, z1, z2, z3: coin(x, z1))
+
+r1 = section.assumption(
+    "r1",
+    "The decoder is smooth and positive, with a dominated, square-integrable score",
+    says="At every latent point the decoder is a positive probability law, smooth enough to differentiate under the "
+    "expectation.",
+    reading="Stated for finitely many observations, where domination is automatic. Otherwise the Hessian form of the "
+    "metric also needs second derivatives to be dominated, which we take the assumption to include.",
+    then=regular(decoder(*SPACE.z), SPACE.z),
+    example=COIN,
+    non_example=COIN.but(p=lambda x, z1, z2, z3: 2 - x),
+)
+
+r2 = section.assumption(
+    "r2",
+    "The null directions form a regular foliation",
+    says="The directions that the pre-metric cannot see have constant dimension and fit together into leaves, and the "
+    "set of leaves is a smooth manifold.",
+    reading="The last part is taken as assumed, though the paper writes it as a consequence. Frobenius's theorem "
+    "gives only the leaves: for a decoder that depends on (z1² - 1) exp(z2), the leaves z1 = 1 and z1 = -1 have no "
+    "disjoint neighbourhoods.",
+)
+
+(z,), ((g,),), V, mass = LINE.z, LINE.matrix, LINE.field("V"), smooth("M")
+g_min, g_max, V_min, M_max = reals("g_min g_max V_min M_max")
+
+bounds = (g_min > 0) & forall(z, (g_min <= g) & (g <= g_max) & (V_min <= V))
+finite_mass = forall(z, (derivative(mass(z), z) == boltzmann(V) * volume(LINE)) & (abs(mass(z)) <= M_max))
+
+# A unit Gaussian decoder has g = 1, and its potential is V when the data near z have variance 2V - log 2π.
+WELL = FLAT.but(V=lambda z: z**2 + 1, M=lambda z: sqrt(pi) * erf(z) * exp(-1) / 2, g_min=1, g_max=1, V_min=1, M_max=1)
+REALISED = (
+    "The witness is a real system: a unit Gaussian decoder has the flat metric, data of variance 2V - log 2π near z "
+    "give it the potential V, and the diffusion in that well is ergodic."
+)
+
+r3 = section.assumption(
+    "r3",
+    "The metric is bounded on both sides, the potential has a floor, and the partition function is finite",
+    says="On the working region the metric lies between two positive bounds, V is twice differentiable and bounded "
+    "below, and exp(-V/T) has finite volume integral.",
+    reading="Stated on the line, where the integral is finite when its antiderivative M is bounded.",
+    note="Despite its title this does not confine a path to the working region, or make that region closed or "
+    "connected. The proofs of Theorems 4 and 7 need more than it gives.",
+    then=(T > 0) & bounds & finite_mass,
+    example=WELL,
+    non_example=WELL.but(V=1, M=lambda z: exp(-1) * z, z=9),
+)
+
+r4 = section.assumption(
+    "r4",
+    "Observations are stationary and ergodic during inference",
+    says="While the system infers, the law of the data met near each latent point does not change.",
+)
+
+r5 = section.assumption(
+    "r5",
+    "The inference diffusion is ergodic",
+    says="The diffusion has a stationary law, and its time averages tend to the averages under that law.",
+)

@@ -1,0 +1,163 @@
+"""Known results that the paper takes from analysis, each in a form that can be evaluated and fuzzed."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from ...kernel.authoring import (
+    INT,
+    REAL,
+    Fuzz,
+    Witness,
+    erf,
+    exists,
+    exp,
+    forall,
+    function,
+    integer,
+    integers,
+    real,
+    sequence,
+    smooth,
+    summation,
+)  # fmt: skip
+from .laws import i, listed, n, states
+from .manifold import SPACE, differential, vanishes, vector
+from .optimisation import Problem, feasible, known, multipliers, normal, nu, solves, y
+from .paper import slep
+
+if TYPE_CHECKING:
+    from ...kernel.search.fuzz import Draw
+
+section = slep.section("Textbook results")
+
+z, f, level = SPACE.z, SPACE.field("f"), real("k")
+
+constant_is_flat = section.textbook(
+    "tb-constant",
+    "A constant function has zero derivative",
+    says="A function with one value everywhere has vanishing partial derivatives.",
+    source="Rudin, Principles of Mathematical Analysis, Definition 5.1",
+    given=[forall(z, f == level)],
+    then=forall(z, vanishes(differential(f, z))),
+    evidence=[Fuzz(lambda draw: Witness(k=(k := draw.real(-9, 9)), f=k))],
+)
+
+x = real("x")
+
+gaussian_tail = section.textbook(
+    "tb-gaussian",
+    "The Gaussian integral",
+    says="The error function tends to 1, so the integral of exp(-x²) over the line is √π.",
+    source="NIST Digital Library of Mathematical Functions, Sections 7.2 and 7.8",
+    given=[x >= 0],
+    then=abs(1 - erf(x)) <= exp(-(x**2)),
+    evidence=[Fuzz(lambda draw: Witness(x=draw.real(0, 5)))],
+)
+
+j, t, steps = integers("j t N")
+move, law = function("P", INT, INT, REAL), function("nu", INT, INT, REAL)
+rest, observable, mixing = sequence("q"), sequence("f"), real("delta")
+others, times = j.between(1, n), t.between(0, steps - 1)
+
+
+def _chain(draw: "Draw") -> Witness:
+    """A chain that restarts from its stationary law, and otherwise takes a lazy step of a Metropolis chain."""
+    size, length = draw.integer(1, 3), draw.integer(1, 4)
+    q = [(weight + 1) / (size + 1) for weight in draw.simplex(size)]
+    delta, now, span = draw.real(Fraction(1, 10), 1), draw.simplex(size), range(size)
+    hop = [[min(1, q[b] / q[a]) / Fraction(size) * (a != b) for b in span] for a in span]
+    P = [[delta * q[b] + (1 - delta) * (hop[a][b] + (a == b) * (1 - sum(hop[a]))) for b in span] for a in span]
+    laws = [now]
+    for _ in range(length):
+        laws.append([sum(laws[-1][a] * P[a][b] for a in span) for b in span])
+    return Witness(
+        n=size, N=length, delta=delta, q=listed(*q), f=listed(*draw.reals(size, 0, 1)),
+        P=listed(*(listed(*row) for row in P)), nu=[listed(*each) for each in laws],
+    )  # fmt: skip
+
+
+ergodic_theorem = section.textbook(
+    "tb-ergodic",
+    "The ergodic theorem",
+    says="A Markov process that mixes has one stationary law, and time averages tend to averages under it.",
+    reading="The term is the form for finite chains and expected time averages. Theorem 4 needs the almost sure form "
+    "for diffusions, whose hypothesis is Assumption 5.",
+    source="Levin and Peres, Markov Chains and Mixing Times, Theorem 4.9; for diffusions, Bakry, Gentil and Ledoux, "
+    "Analysis and Geometry of Markov Diffusion Operators",
+    given=[
+        (mixing > 0) & (steps >= 1),
+        forall(states, (rest(i) >= 0) & (law(0, i) >= 0) & (observable(i) >= 0) & (observable(i) <= 1)),
+        (summation(states, rest(i)) == 1) & (summation(states, law(0, i)) == 1),
+        forall(states, (summation(others, move(i, j)) == 1) & forall(others, move(i, j) >= mixing * rest(j))),
+        forall(others, summation(states, rest(i) * move(i, j)) == rest(j)),
+        forall([times, others], law(t + 1, j) == summation(states, law(t, i) * move(i, j))),
+    ],
+    then=abs(summation([times, states], law(t, i) * observable(i)) / steps - summation(states, rest(i) * observable(i)))
+    <= 1 / (mixing * steps),
+    evidence=[Fuzz(_chain)],
+)
+
+action, least, noise = sequence("A"), integer("best"), real("eps")
+total_weight = summation(states, exp(-action(i) / noise))
+
+
+def _actions(draw: "Draw") -> Witness:
+    actions = draw.reals(draw.integer(1, 4), 0, 3)
+    best = 1 + actions.index(min(actions))
+    return Witness(n=len(actions), A=listed(*actions), best=best, eps=draw.real(Fraction(1, 10), 2))
+
+
+large_deviations = section.textbook(
+    "tb-large-deviations",
+    "At small noise the path of least action dominates",
+    says="Paths weigh exp(-action/noise), and a set of paths weighs about as much as its member of least action.",
+    reading="The term is the form for finitely many paths. That a diffusion weighs its paths in this way is the "
+    "theorem of Takahashi and Watanabe for thin tubes, and of Freidlin and Wentzell for small noise. Assumptions 1 "
+    "and 3 give what they ask near a path inside the working region.",
+    source="Dembo and Zeitouni, Large Deviations Techniques and Applications, Lemma 1.2.15 and Section 5.6",
+    given=[noise > 0, states.contains(least), forall(states, action(least) <= action(i))],
+    then=(exp(-action(least) / noise) <= total_weight) & (total_weight <= n * exp(-action(least) / noise)),
+    evidence=[Fuzz(_actions)],
+)
+
+# Minimising a function of two variables above two floors.
+
+problem = Problem("f", smooth("f", 2), smooth("h1", 2), smooth("h2", 2))
+growth, offset, centre = real("alpha"), real("beta"), vector("o", 2)
+
+
+def _corner(draw: "Draw") -> Witness:
+    """A bowl above the floors y >= c, whose solution and multipliers are known."""
+    (a, b), (c, d) = draw.reals(2, -2, 2), draw.reals(2, -2, 2)
+    return Witness(
+        f=lambda u, v: (u - a) ** 2 + (v - b) ** 2, h1=lambda u, v: u - c, h2=lambda u, v: v - d,
+        y1=max(a, c), y2=max(b, d), nu1=2 * max(c - a, 0), nu2=2 * max(d - b, 0),
+        w1=c, w2=d, alpha=1, beta=0, o1=a, o2=b,
+    )  # fmt: skip
+
+
+direct_method = section.textbook(
+    "tb-direct-method",
+    "A coercive cost has a minimiser on a closed set that is not empty",
+    says="If some point is feasible, the floors are continuous and the cost grows without bound, a best point exists.",
+    reading="The term is the form in two variables. Tonelli's theorem is the same statement for paths.",
+    source="Dacorogna, Direct Methods in the Calculus of Variations, Chapters 3 and 4",
+    given=[
+        feasible(problem, known),
+        growth > 0,
+        forall(y, problem.cost(*y) >= growth * ((y[0] - centre[0]) ** 2 + (y[1] - centre[1]) ** 2) + offset),
+    ],
+    then=exists(y, solves(problem, y)),
+    evidence=[Fuzz(_corner)],
+)
+
+multiplier_rule = section.textbook(
+    "tb-multipliers",
+    "The Karush-Kuhn-Tucker conditions",
+    says="At a normal minimiser the gradient of the cost is a non-negative combination of those of the active floors.",
+    reading="The term is the form in two variables, with two floors.",
+    source="Nocedal and Wright, Numerical Optimization, Theorem 12.1",
+    given=[solves(problem, y), normal(problem, y)],
+    then=exists(nu, multipliers(problem, y, nu)),
+    evidence=[Fuzz(_corner)],
+)
