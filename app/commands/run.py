@@ -84,8 +84,8 @@ def _listing() -> Json:
 def _print_list(listing: Json) -> None:
     for study in listing["studies"]:
         takes = "".join(f", takes --{option}" for option in study["options"])
-        out.print(study["id"], style="bold", end="")
-        out.print(f"  {study['title']} (about {study['minutes']:g} min on 2 cores{takes})")
+        out.print(f"{study['id']} (about {study['minutes']:g} min on 2 cores{takes})", style="bold")
+        out.print(f"  {study['title']}")
         for claim, outcome in study["outcomes"].items():
             out.print(f"    {claim:<34} {outcome}")
 
