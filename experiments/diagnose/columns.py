@@ -134,15 +134,15 @@ def _choose_step(columns: Columns, evaluated: np.ndarray) -> None:
     ranks = {name: rank for name in columns.table.columns if (rank := names.step_rank(name))}
     axes = {name: columns.numbers(name)[0] for name in sorted(ranks, key=ranks.__getitem__)}
     at = {name: carried(values)[... if evaluated.all() else evaluated] for name, values in axes.items()}
-    usable = {name: steps for name, steps in at.items() if _moves(steps) or (len(steps) == 1 and steps[0] >= 0)}
+    usable = {name: steps for name, steps in at.items() if _moves(steps)}
     if not usable:
         if stuck := [name for name in axes if np.isfinite(axes[name][evaluated]).all()]:
-            raise NoCurveError(f"{listed(stuck)} never changes, so this is no curve. Name the step with --step")
+            raise NoCurveError(f"every evaluation has the same {listed(stuck)}. If there is a step, name it: --step")
         return None
 
     def preference(name: str) -> tuple[bool, ...]:
         apart = 2 * np.count_nonzero(np.isfinite(axes[name]) & evaluated) < np.count_nonzero(evaluated)
-        return len(usable) > 1 and _misleads(name, usable), names.made_of(name, names.WEAK_STEPS), apart
+        return len(usable) > 1 and _misleads(name, usable), names.made_of(name, names.WEAK_STEPS), bool(apart)
 
     best = min(usable, key=preference)
     columns.take("step", best, [name for name in usable if name != best])

@@ -70,8 +70,8 @@ def collapses(
     recoveries, first = np.unique(np.searchsorted(passing, low), return_index=True)
     lowest = np.minimum.reduceat(accuracy[low], first)
     return [
-        Collapse(as_step(steps[fell]), float(depth), as_step(steps[passing[back]]) if back < len(passing) else None)
-        for fell, depth, back in zip(low[first], lowest, recoveries, strict=True)
+        Collapse(as_step(fell), depth, as_step(float(steps[passing[back]])) if back < len(passing) else None)
+        for fell, depth, back in zip(steps[low[first]].tolist(), lowest.tolist(), recoveries, strict=True)
     ]
 
 

@@ -134,8 +134,9 @@ class Reader:
                 refusals[len(table.frame)] = refusal
         if not found:
             raise refusals[max(refusals)] if refusals else InputError("no series of test accuracy was found")
-        if any(len(getattr(log, self.needed).steps) > 1 for log in found):  # a lone value is a summary
-            found = [log for log in found if len(getattr(log, self.needed).steps) > 1]
+        found = [log for log in found if len(getattr(log, self.needed).steps) > 1]
+        if not found:
+            raise InputError(f"no run has more than one {ROLES[self.needed]}: this is a summary, or has just begun")
         if len(found) == 1:
             return [replace(found[0], name=name)]
         return [replace(log, name=f"{name} [{label}]") for log, label in zip(found, _labels(found), strict=True)]

@@ -45,7 +45,7 @@ def trajectory_figure(run: Diagnosis) -> Figure:
             peak = panels[1].plot(run.norm_peak.at, log.weight_norm.values.max(), "v", color="#c2410c")
             panels[1].legend(peak, ["peak"], loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     if run.memorised_at and run.last_step and run.last_step > 20 * run.memorised_at:  # or phase 1 is a sliver
-        accuracy.set_xscale("symlog", linthresh=run.memorised_at)
+        accuracy.set_xscale("symlog", linthresh=run.memorised_at, linscale=0.4)
     accuracy.margins(x=0)
     panels[-1].set_xlabel(log.columns["step"] or "row", parse_math=False)
     return figure
@@ -67,6 +67,7 @@ def collapse_figure(collapse: TanhCollapse) -> Figure:
         ylabel="test accuracy, from floor to ceiling",
         title=f"{len(lines)} runs on one tanh step, R² {collapse.r_squared:.2f}",
         xlim=(-REACH, REACH),
+        ylim=(-0.15, 1.15),
     )
     return figure
 

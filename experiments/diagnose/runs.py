@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...kernel.errors import InputError
 from . import names
 from .columns import Columns, carried, listed
-from .events import Floats, samples
+from .events import Floats
 
 Rows = NDArray[np.intp]
 
@@ -37,33 +37,38 @@ class Part:
 
 def split_runs(columns: Columns, needed: str, run_by: str | None, every: float) -> Iterator[Part]:
     values = {role: column for role, column in columns.values.items() if role != "step"}
-    axis = columns.values.get("step")
-    if axis is not None and not run_by and (axis[1:] > axis[:-1]).all():  # one clean run: spare it the copies below
-        curves = {role: Curve(*samples(axis, column)) for role, column in values.items()}
-        yield Part(curves, _settings(_labels(columns, []), slice(None), []), [])
-        return
     steps = {role: _steps_for(columns, column, every) for role, column in values.items()}
     logged = {role: np.isfinite(column) & np.isfinite(steps[role]) for role, column in values.items()}
-    keys = _run_keys(columns, steps[needed], logged[needed], run_by)
-    labels = _labels(columns, keys)
-    for group in _groups(labels[keys]):
-        rows = {role: group[mask[group]] for role, mask in logged.items()}
+    keys = _run_keys(columns, _take(steps[needed], logged[needed]), logged[needed], run_by)
+    wanted = [name for name in columns.table.columns if name in keys or names.setting(name)]
+    labels = {name: _carried_down(columns.table.column(name)) for name in wanted if name not in columns.chosen.values()}
+    for group in _groups([labels[name] for name in keys], len(logged[needed])):
+        rows = {role: _take(group, _take(mask, group)) for role, mask in logged.items()}
         if "step" not in columns.values and keys:
-            steps = dict.fromkeys(values, np.cumsum(np.bincount(group, minlength=len(labels))) * every - every)
+            steps = dict.fromkeys(values, _counted(np.isin(np.arange(len(logged[needed])), group), every))
         attempts = {role: _attempts(rows[role], steps[role], values[role]) for role in values}
         for index, evaluations in enumerate(attempts[needed]):
             curves, notes = {}, []
             for role, own in attempts.items():
                 matching = own[index] if len(own) == len(attempts[needed]) else _overlapping(own, evaluations)
-                kept = _mended(matching, steps[role])
-                curves[role] = Curve(steps[role][kept], values[role][kept])
-                if role != needed and len(kept) == 1 < len(matching):
+                written = Curve(_take(steps[role], matching), _take(values[role], matching))
+                curves[role] = _mended(written)
+                repeats = len(written.steps) - len(curves[role].steps)
+                if repeats and role == needed:
+                    _refuse_interleaving(columns, written, len(curves[role].steps))
+                    notes.append(f"{repeats} evaluations were logged again; the later ones are used")
+                elif repeats and len(curves[role].steps) == 1:
                     curves[role] = NOT_LOGGED
                     notes.append(f"{columns.chosen[role]!r} is not logged against {columns.chosen['step']!r}")
-                elif role == needed and len(kept) < len(matching):
-                    _refuse_interleaving(columns, steps[role][matching], values[role][matching])
-                    notes.append(f"{len(matching) - len(kept)} evaluations were logged again; the later ones are used")
-            yield Part(curves, _settings(labels, evaluations, keys), notes)
+            yield Part(curves, _settings(labels, evaluations), notes)
+
+
+def _take(array: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """`array[rows]`, without the copy where the rows are one unbroken stretch, as in most logs."""
+    if rows.dtype == bool:
+        return array if rows.all() else array[rows]
+    unbroken = len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all()
+    return array[rows[0] : rows[-1] + 1] if unbroken else array[rows]
 
 
 def _steps_for(columns: Columns, values: Floats, every: float) -> Floats:
@@ -71,9 +76,13 @@ def _steps_for(columns: Columns, values: Floats, every: float) -> Floats:
     if "step" not in columns.values:
         any_logged = np.any([np.isfinite(column) for column in columns.values.values()], axis=0)
         together = np.isfinite(values)[any_logged].mean() > 0.9 or not _alternate(columns)
-        return (np.cumsum(any_logged if together else np.isfinite(values)) - 1) * float(every)
+        return _counted(any_logged if together else np.isfinite(values), every)
     steps, logged = columns.values["step"], np.isfinite(values)
-    return steps if 2 * np.isfinite(steps[logged]).sum() > logged.sum() else carried(steps)
+    return steps if 2 * np.count_nonzero(np.isfinite(steps) & logged) > np.count_nonzero(logged) else carried(steps)
+
+
+def _counted(rows: NDArray[np.bool_], every: float) -> Floats:
+    return (np.cumsum(rows, dtype=np.float64) - 1) * every
 
 
 def _alternate(columns: Columns) -> bool:
@@ -86,26 +95,31 @@ def _run_keys(columns: Columns, steps: Floats, evaluated: NDArray[np.bool_], run
     """The columns that tell runs apart. They are looked for only where a step is repeated."""
     table = columns.table
     if run_by:
-        if run_by not in table.columns:
-            raise InputError(f"--run-by {run_by}: no such column. The columns are {listed(table.columns)}")
+        if run_by not in table.columns or run_by in columns.chosen.values():
+            raise InputError(f"--run-by {run_by}: not a column of labels. The columns are {listed(table.columns)}")
         return [run_by]
-    steps = steps[evaluated]
     if "step" not in columns.values:
-        return [name for name in table.columns if names.setting(name) not in (None, "lr")]
-    if (np.diff(steps) > 0).all():
+        return [name for name in table.columns if _names_a_run(name)]
+    rises = steps[1:] > steps[:-1]
+    if rises.all():
         return []
-    position = np.unique(steps, return_inverse=True)[1]
+    in_sequence = rises.mean() > 0.9  # then a label can change only where the step falls back
     keys = []
     for name in table.columns:
         measured = names.mentions(name, _MEASURES) or names.step_rank(name)
         if name in columns.chosen.values() or (measured and not names.made_of(name, ("loss", "norm", "type", "fn"))):
             continue
-        codes, labels = pd.factorize(table.column(name).ffill()[evaluated])
-        if 1 < len(labels) <= len(steps) / 2 and (
-            names.setting(name) not in (None, "lr") or _each_is_whole(codes, position)
-        ):
+        labels = _take(_carried_down(table.column(name)), evaluated)
+        changes = (labels[1:] != labels[:-1]) & pd.notna(labels[:-1])
+        if not changes.any() or (in_sequence and (changes & rises).any()):
+            continue
+        if _names_a_run(name) or _each_is_whole(pd.factorize(labels)[0], pd.factorize(steps, sort=True)[0]):
             keys.append(name)
     return keys
+
+
+def _names_a_run(name: str) -> bool:
+    return names.setting(name) not in (None, "lr")  # which may follow a schedule
 
 
 def _each_is_whole(codes: Rows, position: Rows) -> bool:
@@ -114,27 +128,30 @@ def _each_is_whole(codes: Rows, position: Rows) -> bool:
     return bool((reached["nunique"] >= 0.9 * (reached["max"] + 1)).all() and (reached["nunique"] > 1).all())
 
 
-def _labels(columns: Columns, keys: list[str]) -> pd.DataFrame:
-    """Settings and run labels, carried down from the row that last gave them."""
-    table = columns.table
-    wanted = [name for name in table.columns if name in keys or names.setting(name)]
-    return table.frame.loc[:, [name for name in wanted if name not in columns.chosen.values()]].ffill()
+def _carried_down(column: pd.Series) -> np.ndarray:
+    """A label holds from the row that gives it until the next that does."""
+    return (column.ffill() if column.hasnans else column).to_numpy()
 
 
-def _groups(keys: Any) -> list[Rows]:
-    if keys.columns.empty:
-        return [np.arange(len(keys))]
-    return sorted(keys.groupby(list(keys.columns), sort=False, dropna=False).indices.values(), key=lambda rows: rows[0])
+def _groups(keys: list[np.ndarray], size: int) -> list[Rows]:
+    """The rows of each combination of labels, in order of appearance."""
+    if not keys:
+        return [np.arange(size)]
+    codes = np.zeros(size, np.intp)
+    for key in keys:
+        own, labels = pd.factorize(key, use_na_sentinel=False)
+        codes = pd.factorize(codes * len(labels) + own)[0]
+    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
 
 
 def _attempts(rows: Rows, steps: Floats, values: Floats) -> list[Rows]:
     """Cut the rows wherever the step returns to its start. A run that is begun again identically is one run."""
-    at = steps[rows]
-    back = np.flatnonzero(np.diff(at) < 0) + 1
+    at = _take(steps, rows)
+    back = np.flatnonzero(at[1:] < at[:-1]) + 1
     if len(back) > len(rows) / 4 and len(np.unique(at)) == len(at):  # merely out of order
         return [rows[np.argsort(at)]]
     starts = [0]
-    for index in back:
+    for index in back.tolist():
         if at[index] <= at[starts[-1]]:
             starts.append(index)
     parts = [part for part in np.split(rows, starts[1:]) if len(part) > 1 or len(part) == len(rows) > 0]
@@ -150,39 +167,43 @@ def _overlapping(attempts: list[Rows], evaluations: Rows) -> Rows:
     return attempts[np.argmax(shares)] if any(shares) else evaluations[:0]
 
 
-def _mended(rows: Rows, steps: Floats) -> Rows:
-    """Rows in order of step. Where a restart went over steps again, its rows replace the earlier ones."""
-    at = steps[rows]
-    rises = np.diff(at)
-    if (rises > 0).all():
-        return rows
-    kept = np.r_[rises != 0, True]
-    starts = np.flatnonzero(rises < 0) + 1
+def _mended(written: Curve) -> Curve:
+    """The curve in order of step. Where a restart went over steps again, its values replace the earlier ones."""
+    at = written.steps
+    if (at[1:] > at[:-1]).all():
+        return written
+    kept = np.r_[at[1:] != at[:-1], True]
+    starts = np.flatnonzero(at[1:] < at[:-1]) + 1
     if len(starts) < 1000:  # the abandoned stretch may have been evaluated at other steps
         for start, end in zip(starts, [*starts[1:], len(at)], strict=False):
             kept[:start] &= (at[:start] < at[start]) | (at[:start] > at[end - 1])
-    latest_first = rows[kept][::-1]
-    return latest_first[np.unique(steps[latest_first], return_index=True)[1]]
+    steps, values = at[kept], written.values[kept]
+    if (steps[1:] > steps[:-1]).all():
+        return Curve(steps, values)
+    steps, latest = np.unique(steps[::-1], return_index=True)
+    return Curve(steps, values[::-1][latest])
 
 
-def _refuse_interleaving(columns: Columns, steps: Floats, values: Floats) -> None:
+def _refuse_interleaving(columns: Columns, written: Curve, distinct: int) -> None:
     """Most steps repeated at once with another value are runs mixed together, unless a finer axis explains them."""
-    clashes = np.count_nonzero((np.diff(steps) == 0) & (np.diff(values) != 0))
+    steps, values = written
+    clashes = np.count_nonzero((steps[1:] == steps[:-1]) & (values[1:] != values[:-1]))
     within_epochs = names.mentions(columns.chosen["step"], names.EPOCHS) and "step" in columns.others
-    if clashes > max(2, len(np.unique(steps)) / 4) and not within_epochs:
+    if clashes > max(2, distinct / 4) and not within_epochs:
         raise InputError(
             f"each {columns.chosen['step']!r} has several different evaluations. If these are several runs, name the "
             "column that tells them apart with --run-by; otherwise name a finer step with --step"
         )
 
 
-def _settings(labels: pd.DataFrame, evaluations: Rows | slice, keys: list[str]) -> dict[str, Any]:
+def _settings(labels: dict[str, np.ndarray], evaluations: Rows) -> dict[str, Any]:
     """The labels that hold one value throughout the run, which a scheduled learning rate does not."""
     settings = {}
-    for name in labels.columns:
-        held = labels.loc[:, name].iloc[evaluations].dropna()
-        first = next(iter(held), None)
-        if first is not None and (name in keys or (held == first).all()):
-            whole = isinstance(first, float) and first.is_integer()
-            settings[names.setting(name) or name] = int(first) if whole else first
+    for name, column in labels.items():
+        held = _take(column, evaluations)
+        held = _take(held, pd.notna(held))
+        if len(held) and (held == held[0]).all():
+            (value,) = held[:1].tolist()
+            whole = isinstance(value, float) and value.is_integer()
+            settings[names.setting(name) or name] = int(value) if whole else value
     return settings

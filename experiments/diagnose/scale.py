@@ -12,7 +12,7 @@ SLACK = 1.0001  # an average of many batches can round a little past its limit
 
 def in_percent(table: Table, accuracies: dict[str, str], values: dict[str, Floats], scale: str | None) -> list[str]:
     """Which of the accuracies are percentages. One that is out of range on its scale is refused."""
-    highest = {role: np.max(values[role], where=np.isfinite(values[role]), initial=0) for role in accuracies}
+    highest = {role: float(np.max(values[role], where=np.isfinite(values[role]), initial=0)) for role in accuracies}
     found = []
     for role, name in accuracies.items():
         if scale:

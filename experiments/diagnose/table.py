@@ -50,7 +50,7 @@ class Table:
 
 def number(cell: Any, decimal: str = ".") -> float | None:
     """A cell as people and spreadsheets write numbers: NaN if it is marked as missing, None if it is no number."""
-    if isinstance(cell, int | float):
+    if isinstance(cell, float):
         return cell
     text = unicodedata.normalize("NFKC", str(cell)).strip()
     if _MISSING.fullmatch(text):

@@ -7,7 +7,7 @@ from lemmalab.kernel.errors import InputError
 BANNER = (
     "Using device: cuda:0\nTraining for 2000 steps with p=97, weight_decay=1.0\nTrain size: 4704, test size: 4705\n"
 )
-ENDING = "Grokked at step 1500!\nBest test_acc=0.1 at step 700\nFinal results: step=0 test_acc=0.2\nDone in 12.5s\n"
+ENDING = "GROKKING at step 1250! test_acc=0.97\nBest test_acc=0.1 at step 700\nFinal results: step=0 test_acc=0.2\nDone in 12.5s\n"
 
 
 def printed(run, template):
@@ -37,6 +37,9 @@ def printed(run, template):
         "\x1b[32mstep\x1b[0m={s} train_acc=tensor({a}, device='cuda:0') test_acc=np.float64({b}) weight_norm={w}",
         "Training:  45%|████▌     | {s}/2000 [00:10<01:30, 99.5it/s, train_acc={a}, val_acc={b}, weight_norm={w}]\r",
         "step={s} train_acc={a} test_acc={b} weight_norm={w}\n  layer 1 weight norm: {s}\n  embed: weight_norm={s}",
+        "Evaluation at step {s}: train_acc={a}, test_acc={b} (best 0.9 at step 5), weight_norm={w}",
+        "adamw | Epoch {s}/2000 | Train Acc: {a:.2%} | Val Acc:  {b: .4f} | ‖θ‖ = {w}",
+        "Step {s}:\n  Train - Loss: 0.1, Acc: {a}\n  Test  - Loss: 2.0, Acc: {b}\n  Param norm: {w}",
         "step:{s}\ttrain_acc:{a}\ttest_acc:{b}\tweight_norm:{w}",
         "step = {s}, train_acc = {a}, test_acc = {b}, best_test_acc = 1.0, weight_norm = {w}",
         "Step {s}/2000 (5.0%) - Train Acc@1 {a} - Val Acc@1 {b} - Val Acc@5 1.0 - L2 norm {w}",
@@ -45,6 +48,11 @@ def printed(run, template):
 )
 def test_lines(run, saved, found, template):
     assert found(saved("train.log", BANNER + printed(run, template) + ENDING)) == [(300, 1500, 800)]
+
+
+def test_remarks_are_no_evaluations(run, saved):
+    text = printed(run, "step={s} train_acc={a} test_acc={b}") + ENDING
+    assert read_logs(saved("train.log", text))[0].test_acc.values.tolist() == run.test_acc.tolist()
 
 
 def test_counts_of_correct_answers(run, saved, found):

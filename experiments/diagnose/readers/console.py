@@ -16,6 +16,7 @@ from ..table import Table, number
 from .text import CUT_OFF, ends_mid_number, last_lines, open_text
 
 LONGEST_LINE = 20_000
+PROGRESS_BAR = "a progress bar repeats its last values, so one evaluation may count as several, or show late"
 
 _NOISE = re.compile(
     r"\x1b\[[\d;?]*[A-Za-z]|\x08+"  # colours and backspaces
@@ -27,17 +28,23 @@ _VALUE = re.compile(rf"(?<![\w.@^])(?<![a-z]-)({_ONE}(?:\s?/\s*{_ONE})?|nan\b|Na
 _TEXT_PAIR = re.compile(r"([\w/.]+)['\"]?(?:=|['\"]: *['\"])([A-Za-z][\w.+-]*)['\"]?(?=[\s,|;])")
 _WRAPPER = re.compile(r"(tensor|Array|np\.float\d+)\($|[\s'\"=:#\[(]+$")
 _BOUNDARY = re.compile(r".*(?:[,;:\[\]{}\t]|(?<![|w])\|(?![|wWθ])|\s-+>?\s|\b(?:INFO|DEBUG|WARNING)\b)")
-_REMARK = re.compile(r"\b(best|final|summary|resum\w+|load\w+|sav(ed|ing)|reached|achieved|detected)\b", re.IGNORECASE)
+_REMARK = re.compile(  # how a line begins when it is no evaluation
+    r"\b(best|final|summary|resum\w+|load\w+|sav(ed|ing)|reached|achieved|detected|(grokk|memori)\w+!? +at)\b",
+    re.IGNORECASE,
+)
 _PARTS = ("layer", "block", "head", "module", "embed", "embedding", "grad", "gradient")
 
 
 def read_console(path: Path) -> Table:
     cut = ends_mid_number(last_lines(path))
     columns: dict[str, dict[int, Any]] = defaultdict(dict)
+    notes = [CUT_OFF] if cut else []
     with open_text(path) as file:
         for row, line in enumerate(file):
             if len(line) > LONGEST_LINE or (cut and not line.endswith("\n")):
                 continue
+            if "%|" in line and "acc" in line.lower() and PROGRESS_BAR not in notes:
+                notes.append(PROGRESS_BAR)
             pieces = _VALUE.split(_NOISE.sub(" ", line))
             keys, labels = _interpret(tuple(pieces[::3]), tuple(value.endswith("%") for value in pieces[1::3]))
             for key, value, unit in zip(keys, pieces[1::3], pieces[2::3], strict=True):
@@ -46,7 +53,7 @@ def read_console(path: Path) -> Table:
             for name, label in labels:
                 columns[name][row] = label
     frame = pd.DataFrame({name: pd.Series(cells) for name, cells in _most_logged(columns)}).sort_index()
-    return Table(frame, notes=[CUT_OFF] if cut else [])
+    return Table(frame, notes=notes)
 
 
 def _most_logged(columns: dict[str, dict[int, Any]]) -> list[tuple[str, dict[int, Any]]]:
@@ -77,7 +84,7 @@ def _interpret(texts: tuple[str, ...], percent: tuple[bool, ...]) -> tuple[list[
     if _REMARK.search(texts[0]):
         return [""] * len(percent), []
     labels = [(name, label) for text in texts for name, label in _TEXT_PAIR.findall(text) if names.setting(name)]
-    keys = [_key(text) for text in texts[:-1]]
+    keys = [_key(text, first=index == 0) for index, text in enumerate(texts[:-1])]
     explicit = {names.split_of(key) for key in keys if names.mentions(key, names.ACCURACY)}
     split = measure = part = None  # what the line has said so far
     for index, (text, key) in enumerate(zip(texts, keys, strict=False)):
@@ -97,13 +104,16 @@ def _interpret(texts: tuple[str, ...], percent: tuple[bool, ...]) -> tuple[list[
     return [f"{key} {keys[:at].count(key) + 1}" if key in repeated else key for at, key in enumerate(keys)], labels
 
 
-def _key(text: str) -> str:
+def _key(text: str, first: bool) -> str:
     """The words just before a number."""
     text = _WRAPPER.sub("", _WRAPPER.sub("", _TEXT_PAIR.sub(",", text)))
     if text.endswith(("<", ">", "≥", "≤")):
         return ""
     key = " ".join(_BOUNDARY.sub("", text).strip(" '\"()=*#>-").split())
     lead, _, last = key.rpartition(" ")
-    if names.step_rank(last) and not names.step_rank(key) and not re.search(r"\b(at|from|per|every)\b", lead):
-        return last  # Train Epoch: 3
+    aside = re.search(r"\b(from|per|every|best|max|warmup)\b", lead, re.IGNORECASE) or (
+        not first and lead.endswith("at")
+    )
+    if names.step_rank(last) and not aside:
+        return last.lower()  # Train Epoch: 3
     return key

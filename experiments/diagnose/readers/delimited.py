@@ -49,6 +49,7 @@ def read_delimited(path: Path, layout: Layout) -> Table:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # a stray word in a column is dealt with later
+            warnings.simplefilter("error", pd.errors.ParserWarning)  # a first row that is too long
             frame = pd.read_csv(
                 source,
                 sep=r"\s+" if layout.separator == " " else layout.separator,
@@ -62,7 +63,7 @@ def read_delimited(path: Path, layout: Layout) -> Table:
                 encoding=ENCODING,
                 encoding_errors="replace",
             )
-    except pd.errors.ParserError as error:
+    except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
         raise InputError(f"the rows do not line up: {str(error).split('error: ')[-1].strip()}") from error
     frame.columns = _unique(header)
     return Table(frame, notes=[CUT_OFF] if cut else [], decimal=layout.decimal, headerless=not layout.header)

@@ -35,7 +35,7 @@ def read_events(paths: list[Path]) -> Table:
 
 def _scalars(path: Path, notes: list[str]) -> Iterator[tuple[int, str, float]]:
     from tensorboard.backend.event_processing.event_file_loader import RawEventFileLoader
-    from tensorboard.compat.proto.event_pb2 import Event
+    from tensorboard.compat.proto.event_pb2 import Event  # pyright: ignore[reportAttributeAccessIssue]
     from tensorboard.util.tensor_util import make_ndarray
 
     folder = path.parent.name if run_directory(path) != path.parent else ""
