@@ -1,4 +1,4 @@
-"""Everything that decides a run. The defaults are the HEF paper's, and where it is silent its authors' public code's."""
+"""Everything that decides a run. Defaults follow the HEF paper, and its authors' public code where it is silent."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields

@@ -47,6 +47,7 @@ class Lane:
     def logits(self, pairs: Array) -> Array:
         return self.last(self.first(pairs + (0, self.p)))  # noqa: RUF005 (an array, not a tuple)
 
+    @np.errstate(over="ignore", invalid="ignore")  # the trainer reports a run that diverges
     def score(self, chunks: list[Examples], weight: float | None) -> Score:
         """With a weight, also the gradient of the loss times that weight."""
         self.refresh()

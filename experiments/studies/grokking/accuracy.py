@@ -19,9 +19,9 @@ LEVEL = 0.05 / len(FACTORS)
 READINGS = {"at_detection": "at detection", "later": f"{LATER:,} steps after grokking"}
 
 RULE = (
-    f"Read test accuracy in the grokked runs at detection, and {LATER:,} steps after grokking. A reading matches if its "
-    f"mean is within {MEAN} ± {SPREAD} and no one-way ANOVA (p, fraction, decay, seed) has p < {LEVEL}. Supported if "
-    "the later reading matches. Inconclusive if only the first does, since detection itself puts it above 0.95. "
+    f"Read test accuracy in the grokked runs at detection, and {LATER:,} steps after grokking. A reading matches if "
+    f"its mean is within {MEAN} ± {SPREAD} and no one-way ANOVA (p, fraction, decay, seed) has p < {LEVEL}. Supported "
+    "if the later reading matches. Inconclusive if only the first does, since detection itself puts it above 0.95. "
     "Failed if neither does."
 )
 
@@ -40,7 +40,7 @@ def _reading(runs: list[Json], name: str) -> Json:
     values, anova = np.array([run[name] for run in runs]), {}
     for factor in FACTORS:
         groups = [[run[name] for run in group] for group in by(runs, factor).values()]
-        if 1 < len(groups) < len(runs) and values.std() > 0:
+        if 1 < len(groups) < len(runs) and np.ptp(values) > 0:
             anova[factor] = f_oneway(*groups).pvalue
     return {"mean": student(values), "sd": values.std(ddof=1), "median": np.median(values), "anova": anova}
 

@@ -53,7 +53,7 @@ def _mean_over_pairs(values: dict[tuple[int, int], float], seeds: int) -> Interv
     return student([seeds * fmean(values.values()) - (seeds - 1) * mean for mean in without])
 
 
-def _measure(results: list[Json]) -> Json:
+def measure(results: list[Json]) -> Json:
     import numpy as np
 
     lines = np.array([result["features"] for result in results])  # by seed, slope m, a - 1: the input (a, m a)
@@ -79,7 +79,7 @@ def _condense(runs: list[Run]) -> Json:
         [run.result for run in runs if run.job.settings["steps"] == 0],
         [run.result for run in runs if run.job.settings["labels"] == "shuffled"],
     )
-    return {group: _measure(results) for group, results in zip(GROUPS, members, strict=True) if len(results) > 2}
+    return {group: measure(results) for group, results in zip(GROUPS, members, strict=True) if len(results) > 2}
 
 
 def _in_words(group: Json) -> str:

@@ -18,7 +18,8 @@ SETTLED = 0.95
 
 FITS = (
     "Fit the log of the step energy, at every step from 1 to grokking, by E0/(1 + λt) (with E0 free, and again with "
-    "the rate free too), by an exponential and by a power law. G1 wins a run if either form is within 2 of the best AIC."
+    "the rate free too), by an exponential and by a power law. G1 wins a run if either form is within 2 of the best "
+    "AIC."
 )
 RULES = {
     "hef:protocol-2": f"{FITS} Supported if the interval for its share of wins lies above one half; failed if below.",

@@ -1,0 +1,172 @@
+"""The trainer beside a stock torch.nn loop, on the same threads. Takes about 7 minutes; run it on a quiet machine.
+
+Stock is `model.Transformer` with torch's cross-entropy and AdamW. Every contestant runs in a process of its own, at
+fraction 0.4, and gives the median time of a step after warming up, and its peak resident memory. torch.compile is
+timed at p = 97 only, and needs a C++ compiler. The limit is the best rate of a large square product through torch
+(MKL or oneDNN), and our share of it counts only the products that we perform.
+
+The whole process is `lemmalab train --steps 2000` with an empty numba cache. Stock's is not run to the end: it is its
+measured start-up plus 2,000 of its measured steps, without evaluations, for eager and compiled, whichever is less.
+The sweep is runs of 1,000 steps at p = 23, 31 and 41 through the process pool, start-up included. Stock's runs follow
+one another in one process, on all the threads, and are again costed from its measured steps.
+"""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from statistics import median
+from time import perf_counter, time
+
+import torch
+from lemmalab.experiments.grokking.data import split
+from lemmalab.experiments.grokking.model import Transformer
+from lemmalab.experiments.grokking.settings import Settings
+
+MODULI, SWEPT, WHOLE_STEPS, SWEEP_STEPS = (23, 41, 97, 113), (23, 31, 41), 2000, 1000
+THREADS = torch.get_num_threads()
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = perf_counter()
+    work()
+    return perf_counter() - started
+
+
+def typical(work: Callable[[], object], budget: float = 2.5) -> float:
+    times: list[float] = []
+    while len(times) < 5 or sum(times) < budget:
+        times.append(seconds(work))
+    return median(times)
+
+
+def stock(settings: Settings, compiled: bool) -> Callable[[], None]:
+    model = Transformer(settings)
+    optimiser = torch.optim.AdamW(model.parameters(), settings.learning_rate, weight_decay=settings.weight_decay)
+    pairs, labels = map(torch.from_numpy, split(settings)["train"])
+
+    def loss() -> torch.Tensor:
+        with torch.autocast("cpu", torch.bfloat16, enabled=settings.precision == "mixed"):
+            return torch.nn.functional.cross_entropy(model(pairs), labels)
+
+    forward = torch.compile(loss) if compiled else loss
+
+    def step() -> None:
+        optimiser.zero_grad()
+        forward().backward()
+        optimiser.step()
+
+    return step
+
+
+def contest(kind: str, p: str, precision: str) -> dict[str, float]:
+    """What one contestant's process reports."""
+    settings = Settings(int(p), precision=precision, threads=THREADS, log_every=1)
+    if kind == "ours":
+        from lemmalab.experiments.grokking.trainer import Trainer
+
+        step = iter(Trainer(settings)).__next__
+    else:
+        step = stock(settings, kind == "compiled")
+    step()
+    ready = time()
+    return {
+        "step": typical(step),
+        "ready": ready,
+        "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
+    }
+
+
+def launch(kind: str, p: int, precision: str = "fp32") -> dict[str, float]:
+    started = time()
+    report = json.loads(subprocess.check_output([sys.executable, __file__, kind, str(p), precision]))
+    return report | {"start": report["ready"] - started}
+
+
+def flops(settings: Settings) -> float:
+    """Of a step's products: the forward pass, and twice that going back."""
+    d, f, p = settings.width, settings.mlp, settings.p
+    tables = 2 * p * (4 * d * d + (settings.heads + 1) * d * f)
+    return 6 * (settings.train_size * (4 * d * f + 5 * d * d + d * p) + tables)
+
+
+def limit(precision: str) -> float:
+    x = torch.randn(1024, 1024, dtype=torch.bfloat16 if precision == "mixed" else torch.float32)
+    products = [lambda: x @ x]
+    if torch.backends.mkldnn.is_available():
+        products.append(lambda: torch.ops.mkldnn._linear_pointwise(x, x, None, "none", [], ""))
+    return 2 * 1024**3 / min(typical(product, 0.5) for product in products)
+
+
+def whole_process(precision: str) -> float:
+    with tempfile.TemporaryDirectory() as scratch:
+        options = f"train --p 97 --steps {WHOLE_STEPS} --precision {precision} --threads {THREADS}".split()
+        command, cold = (
+            [sys.executable, "-m", "lemmalab", *options, "-o", f"{scratch}/run"],
+            {"NUMBA_CACHE_DIR": scratch},
+        )
+        return seconds(lambda: subprocess.run(command, env=os.environ | cold, check=True, capture_output=True))
+
+
+def swept() -> float:
+    from lemmalab.experiments.sweep import sweep
+
+    runs = [Settings(p, seed=seed, steps=SWEEP_STEPS, after_grokking=None) for p in SWEPT for seed in range(THREADS)]
+    with tempfile.TemporaryDirectory() as scratch:
+        return seconds(lambda: sweep([run.job(str(i)) for i, run in enumerate(runs)], scratch, workers=THREADS))
+
+
+def table(*rows: list[object]) -> None:
+    for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
+        print("| " + " | ".join(map(str, row)) + " |")
+    print(flush=True)
+
+
+def main() -> None:
+    from lemmalab.experiments.grokking.cpu.tile import NATIVE_BF16
+
+    precisions = ("fp32", "mixed") if NATIVE_BF16 else ("fp32",)
+    print(f"{THREADS} threads." + ("" if NATIVE_BF16 else " No native bfloat16, so mixed is not measured."), "\n")
+    limits = {precision: limit(precision) for precision in precisions}
+    eager = {p: launch("eager", p) for p in sorted({*MODULI, *SWEPT})}
+    ours = {(p, precision): launch("ours", p, precision) for p in MODULI for precision in precisions}
+    table(
+        ["p", "precision", "stock eager fp32, ms", "ours, ms", "speed-up", "share of limit", "stock, MB", "ours, MB"],
+        *(
+            [
+                p,
+                precision,
+                f"{1e3 * eager[p]['step']:.1f}",
+                f"{1e3 * run['step']:.1f}",
+                f"{eager[p]['step'] / run['step']:.1f}×",
+                f"{flops(Settings(p)) / run['step'] / limits[precision]:.0%} of {limits[precision] / 1e9:.0f} GFLOP/s",
+                f"{eager[p]['megabytes']:.0f}",
+                f"{run['megabytes']:.0f}",
+            ]
+            for (p, precision), run in ours.items()
+        ),
+    )
+
+    compiled = {precision: launch("compiled", 97, precision) for precision in precisions}
+    stock_whole = min(run["start"] + (WHOLE_STEPS - 1) * run["step"] for run in (eager[97], compiled["fp32"]))
+    rows = [
+        (f"{x} step at p = 97, against torch.compile in {x}", compiled[x]["step"], ours[97, x]["step"])
+        for x in precisions
+    ]
+    rows += [(f"whole {x} process at p = 97, against stock fp32", stock_whole, whole_process(x)) for x in precisions]
+    stock_sweep = THREADS * SWEEP_STEPS * sum(eager[p]["step"] for p in SWEPT)
+    rows.append((f"fp32 sweep of {THREADS * len(SWEPT)} small runs", stock_sweep, swept()))
+    table(
+        ["comparison", "stock, s", "ours, s", "speed-up"],
+        *([name, f"{theirs:.3g}", f"{own:.3g}", f"{theirs / own:.1f}×"] for name, theirs, own in rows),
+    )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        print(json.dumps(contest(*sys.argv[1:])))
+    else:
+        main()

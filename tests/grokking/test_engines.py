@@ -1,0 +1,158 @@
+"""Both engines against the plain torch.nn model, in float64."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from lemmalab.experiments.grokking.cpu import fused, rowwise, tile
+from lemmalab.experiments.grokking.cpu.products import Workspace
+from lemmalab.experiments.grokking.model import Transformer
+from lemmalab.experiments.grokking.portable import PortableEngine
+from lemmalab.experiments.grokking.settings import Settings
+from lemmalab.experiments.grokking.trainer import Trainer
+from torch.nn import functional
+
+needs_bf16 = pytest.mark.skipif(not tile.NATIVE_BF16, reason="this CPU has no native bfloat16")
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+SMALL = {"p": 11, "width": 32, "mlp": 64}
+
+
+def errors(settings):
+    """Relative errors of the logits, the loss and the worst parameter's gradient, away from the initial weights."""
+    trainer = Trainer(settings)
+    noise = torch.randn(len(trainer.weights), generator=torch.Generator().manual_seed(1))
+    trainer.weights += 0.05 * noise.to(settings.device)
+    reference = Transformer(settings).double()
+    reference.load_state_dict(trainer.model.state_dict())
+    pairs, labels = map(torch.from_numpy, trainer.parts["train"])
+    logits = reference(pairs)
+    loss = functional.cross_entropy(logits, labels)
+    loss.backward()
+
+    trainer.engine.score("train", learn=True)  # so that anything left over from one pass would spoil the next
+    score = trainer.engine.score("train", learn=True)
+    gradients = reference.views(trainer.engine.gradient.cpu())
+    ours = trainer.engine.logits(trainer.parts["train"])
+    if settings.precision == "fp32":
+        assert score.right == (logits.argmax(1) == labels).sum()
+    return (
+        float(((ours - logits).norm() / logits.norm()).detach()),
+        abs(score.loss / len(labels) / loss.item() - 1),
+        max(float((gradients[name] - x.grad).norm() / x.grad.norm()) for name, x in reference.named_parameters()),
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "engine"),
+    [
+        ({"p": 23}, fused.FusedEngine),
+        ({**SMALL, "p": 41, "frac": 0.6, "threads": 3}, fused.FusedEngine),
+        ({**SMALL, "p": 2, "frac": 0.3}, fused.FusedEngine),
+        ({**SMALL, "p": 32, "heads": 1, "init": "normal", "operation": "multiply"}, fused.FusedEngine),
+        ({"p": 13, "width": 96, "mlp": 32, "heads": 8, "operation": "divide"}, fused.FusedEngine),
+        ({**SMALL, "layers": 1}, PortableEngine),
+        ({**SMALL, "layers": 3}, PortableEngine),
+        ({"p": 31, "width": 18, "heads": 3, "mlp": 2050}, PortableEngine),
+    ],
+)
+def test_fp32_matches_the_reference(changes, engine):
+    assert type(Trainer(Settings(**changes)).engine) is engine
+    assert max(errors(Settings(**changes))) < 2e-5
+
+
+@needs_bf16
+@pytest.mark.parametrize("changes", [{"p": 23}, {**SMALL, "p": 2, "frac": 0.3}, {**SMALL, "layers": 1}])
+def test_mixed_matches_to_bfloat16_rounding(changes):
+    assert 1e-4 < max(errors(Settings(**changes, precision="mixed"))) < 0.04
+
+
+@needs_cuda
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-4), ("mixed", 0.05)])
+def test_cuda_matches_the_reference(precision, tolerance):
+    assert max(errors(Settings(p=23, device="cuda", precision=precision))) < tolerance
+
+
+@needs_cuda
+def test_cuda_resumes_exactly():
+    settings = Settings(**SMALL, device="cuda", steps=40)
+    first = next(rows := iter(trainer := Trainer(settings)))
+    rows.close()
+    assert [first, *Trainer(settings, trainer.checkpoint())] == list(Trainer(settings))
+
+
+@pytest.mark.parametrize("layers", [2, 1])
+def test_training_follows_torch_adamw_on_the_reference(layers):
+    settings = Settings(**SMALL, layers=layers, steps=30, log_every=1, beta2=0.98, learning_rate=2e-3)
+    trainer, model = Trainer(settings), Transformer(settings)
+    optimiser = torch.optim.AdamW(model.parameters(), lr=2e-3, betas=(0.9, 0.98), weight_decay=2)
+    pairs, labels = map(torch.from_numpy, trainer.parts["train"])
+    for row in trainer:
+        optimiser.zero_grad()
+        (loss := functional.cross_entropy(model(pairs), labels)).backward()
+        assert row["train_loss"] == pytest.approx(loss.item(), rel=1e-4)
+        assert row["weight_norm_sq"] == pytest.approx(
+            sum(x.square().sum().item() for x in model.parameters()), rel=1e-4
+        )
+        assert row["grad_norm_sq"] == pytest.approx(sum(x.grad.square().sum().item() for x in model.parameters()), 1e-3)
+        optimiser.step()
+    assert trainer.step == 30
+
+
+@pytest.mark.parametrize("layers", [2, 1])
+def test_a_saturated_softmax_keeps_its_loss_and_gradient(layers):
+    """With a margin of 25, float32 would give a loss of exactly 0."""
+    trainer = Trainer(replace(Settings(**SMALL, layers=layers), p=2, frac=0.3))
+    with torch.no_grad():
+        trainer.model.head.weight.zero_()
+        trainer.model.head.bias.zero_()[trainer.parts["train"].labels[0]] = 25
+    assert trainer.engine.score("train", learn=True).loss == pytest.approx(np.exp(-25), rel=1e-3, abs=0)
+    bias = trainer.model.views(trainer.engine.gradient)["head.bias"]
+    assert bias.abs().tolist() == pytest.approx([np.exp(-25)] * 2, rel=1e-3, abs=0)
+
+
+def test_gelu_and_its_slope_hold_far_into_the_tails():
+    u = torch.cat([torch.linspace(-12, 12, 4001), torch.tensor([-1e4, 1e4])]).double().requires_grad_()
+    (exact := functional.gelu(u)).sum().backward()
+    x = u.detach().float().numpy()[None]
+    rowwise.gelu(x, np.ones(1, "f"), np.zeros(len(u), "f"), slope := np.empty_like(x))
+    np.testing.assert_allclose(x[0], exact.detach(), atol=1e-6, rtol=1e-6)
+    np.testing.assert_allclose(slope[0], u.grad, atol=1e-6)
+
+
+@pytest.mark.parametrize("mixed", [False, pytest.param(True, marks=needs_bf16)])
+def test_products_of_every_layout_and_ragged_size(mixed):
+    space, random = Workspace(mixed), np.random.default_rng(0)
+    for rows, depth in [(1, 1), (7, 5), (8, 32), (29, 131)]:
+        for left_order, right_order in ["CC", "CF", "FC", "FF"]:
+            # Small integers are exact in bfloat16, and so are these sums in float32.
+            left = np.asarray(random.integers(-9, 9, (rows, depth)), "f", order=left_order)
+            right = np.asarray(random.integers(-9, 9, (depth, 64)), "f", order=right_order)
+            guarded, bias = np.ones((rows + 8, 64), "f"), np.arange(64, dtype="f")
+            space.multiply(left, space.pack("right", right), guarded[:rows], onto=guarded[:rows], bias=bias)
+            assert (guarded[:rows] == left @ right + bias + 1).all()
+            assert (guarded[rows:] == 1).all()
+
+
+AVX2 = """
+import json, runpy, sys
+test = runpy.run_path(sys.argv[1])
+try:
+    test["Trainer"](test["Settings"](precision="mixed"))
+except ValueError as error:
+    print(json.dumps([max(test["errors"](test["Settings"](p=23))), test["tile"].LANES, str(error)]))
+"""
+
+
+@pytest.mark.skipif(tile.LANES != 16, reason="the other tests already ran without AVX-512")
+def test_with_avx2_alone_fp32_is_right_and_mixed_is_refused():
+    target = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma", "PATH": ""}  # and no C compiler
+    done = subprocess.run([sys.executable, "-c", AVX2, __file__], env=os.environ | target, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    error, lanes, refusal = json.loads(done.stdout)
+    assert error < 2e-5 and lanes == 8
+    assert "native bfloat16" in refusal
