@@ -5,14 +5,14 @@ from .core.terms import BOOL, INT, REAL, Function, Sort, Term
 from .core.witness import Witness
 from .evidence import FiniteModel, Fuzz, Induction, Proof, UpTo
 from .language import (
-    H, I, all_of, any_of, boolean, booleans, cos, cosh, derivative, erf, exact, exists, exp, floor, forall, function,
+    H, I, all_of, any_of, at, boolean, booleans, cos, cosh, derivative, erf, exact, exists, exp, floor, forall, function,
     implies, integer, integers, ite, log, log2, maximum, minimum, notation, pi, random_variables, real, reals,
     sequence, sigmoid, sin, sinh, smooth, sort, sqrt, summation, tanh, total, variables,
 )  # fmt: skip
 
 __all__ = [
     "BOOL", "INT", "REAL", "Claim", "FiniteModel", "Function", "Fuzz", "H", "I", "Induction", "Proof", "Sort", "Term",
-    "Theory", "UpTo", "Witness", "all_of", "any_of", "boolean", "booleans", "cos", "cosh", "derivative", "erf", "exact",
+    "Theory", "UpTo", "Witness", "all_of", "any_of", "at", "boolean", "booleans", "cos", "cosh", "derivative", "erf", "exact",
     "exists", "exp", "floor", "forall", "function", "implies", "integer", "integers", "ite", "log", "log2", "maximum",
     "minimum", "notation", "pi", "random_variables", "real", "reals", "sequence", "sigmoid", "sin", "sinh", "smooth",
     "sort", "sqrt", "summation", "tanh", "total", "variables",

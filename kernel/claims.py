@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import difflib
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypedDict, Unpack
@@ -28,6 +29,7 @@ class Claim:
     kind: str
     title: str
     section: str
+    place: str  # the file and line that declare it
     statement: Statement | None
     assumes: tuple[str | None, ...]  # for each hypothesis, the id of the claim that it was given as
     evidence: tuple[Evidence, ...]
@@ -53,11 +55,14 @@ class Claim:
         return Instance(self, Witness(values, **named))
 
     @property
-    def cites(self) -> tuple[str, ...]:
+    def cited(self) -> list[Claim]:
         """The claims that our own proof of this one takes as facts."""
         hints = [hint for each in self.evidence if isinstance(each, Proof) for hint in each.hints]
-        cited = [hint.claim if isinstance(hint, Instance) else hint for hint in hints]
-        return tuple(dict.fromkeys(claim.id for claim in cited if isinstance(claim, Claim)))
+        return [hint.claim if isinstance(hint, Instance) else hint for hint in hints if isinstance(hint, Claim | Instance)]
+
+    @property
+    def cites(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(claim.id for claim in self.cited))
 
     def __repr__(self) -> str:
         return f"{self.id} ({self.kind}): {self.title}" + (f"\n{self._shown('text')}" if self.statement else "")
@@ -164,6 +169,7 @@ class Theory:
             kind=kind,
             title=title,
             section=self._section,
+            place=_caller(),
             statement=None if then is None else Statement(tuple(map(_hypothesis, given)), lift(then)),
             assumes=assumes,
             evidence=evidence,
@@ -185,6 +191,13 @@ class Theory:
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     nearest = difflib.get_close_matches(name, list(known), n=3)
     return InputError(f"there is no {what} {name}" + (f"; did you mean {' or '.join(nearest)}?" if nearest else ""))
+
+
+def _caller() -> str:
+    frame = sys._getframe()
+    while frame.f_back and frame.f_code.co_filename == __file__:
+        frame = frame.f_back
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
 
 
 def _label(label: str) -> str:

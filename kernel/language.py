@@ -1,25 +1,26 @@
 """The words that statements are written in."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ParamSpec
 
 from .core import calculus
-from .core.rewrite import unfold
+from .core.lemmas import entropy, information
+from .core.rewrite import substitute, unfold
 from .core.terms import (
     BOOL,
     INT,
     PI,
     RANDOM,
     REAL,
-    ZERO,
     Function,
     Range,
     Sort,
     Term,
     TermLike,
+    fits,
     lift,
     make,
     variable,
@@ -200,6 +201,15 @@ def derivative(term: TermLike, x: Term) -> Term:
     return _standard(meaning, "derivative", r"\partial_{{1}}\left({0}\right)", term, x)
 
 
+def at(term: Term, values: Mapping[Term, TermLike]) -> Term:
+    """`term` with its variables replaced, as in `at(derivative(V(z), z), {z: path(t)})`."""
+    lifted = {x: unfold(lift(value)) for x, value in values.items()}
+    if not all(x.op == "var" and fits(value, x.sort) for x, value in lifted.items()):
+        raise InputError("`at` replaces variables by terms of their sorts")
+    meaning, old, new = substitute(term, lifted), tuple(values), tuple(values.values())
+    return _standard(meaning, "({0} at {1} = {2})", r"\left.{0}\right|_{{1}={2}}", term, old, new)
+
+
 Random = Term | Sequence[Term]
 
 
@@ -207,14 +217,14 @@ def H(*of: Term, given: Random = ()) -> Term:
     """Shannon entropy in bits, of random variables with finitely many values."""
     given = _group(given)
     if not given:
-        return _standard(_joint(of), "H({0})", "H({0})", of)
-    return _standard(_joint(of, given) - _joint(given), "H({0} | {1})", r"H({0} \mid {1})", of, given)
+        return _standard(entropy(of), "H({0})", "H({0})", of)
+    return _standard(entropy(of, given) - entropy(given), "H({0} | {1})", r"H({0} \mid {1})", of, given)
 
 
 def I(first: Random, second: Random, given: Random = ()) -> Term:  # noqa: E743
     """Mutual information in bits."""
     a, b, c = _group(first), _group(second), _group(given)
-    meaning = _joint(a, c) + _joint(b, c) - _joint(a, b, c) - _joint(c)
+    meaning = information(a, b, c)
     if not c:
         return _standard(meaning, "I({0}; {1})", "I({0}; {1})", a, b)
     return _standard(meaning, "I({0}; {1} | {2})", r"I({0}; {1} \mid {2})", a, b, c)
@@ -222,8 +232,3 @@ def I(first: Random, second: Random, given: Random = ()) -> Term:  # noqa: E743
 
 def _group(variables: Random) -> tuple[Term, ...]:
     return (variables,) if isinstance(variables, Term) else tuple(variables)
-
-
-def _joint(*groups: Sequence[Term]) -> Term:
-    members = {lift(member) for group in groups for member in group}
-    return make("entropy", *sorted(members, key=lambda member: str(member.data))) if members else ZERO

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from .folding import all_of, any_of, fold, total
-from .terms import BINDERS, FALSE, INT, TRUE, ZERO, Function, Sort, Term, fresh, lift, make, subterms, variable
+from .terms import BINDERS, BOOL, FALSE, INT, TRUE, ZERO, Function, Sort, Term, fresh, lift, make, subterms, variable
 
 MAX_UNROLLED = 5_000
 
@@ -42,8 +42,9 @@ def substitute(
         def bind(term: Term) -> Term:
             index, body, ends = *term.args[:2], [visit(end) for end in term.args[2:]]
             outer = {var: value for var, value in values.items() if var in body.free and var is not index}
-            if ends and all(end.op == "const" for end in ends) and ends[1].data - ends[0].data < MAX_UNROLLED:
-                points = range(int(ends[0].data), int(ends[1].data) + 1)
+            short = ends and all(end.op == "const" for end in ends) and ends[1].data - ends[0].data < MAX_UNROLLED
+            if short or index.sort == BOOL:
+                points = range(int(ends[0].data), int(ends[1].data) + 1) if short else (False, True)
                 combine = {"forall": all_of, "exists": any_of, "sum": total}[term.op]
                 return combine(under({**outer, index: lift(point)})(body) for point in points)
             arriving = (*outer.values(), *introduced)
@@ -101,9 +102,10 @@ def confinement(term: Term, sorts: Mapping[Sort, Sort | int]) -> Term:
         points = [variable(f"#{position}", sort) for position, sort in enumerate(domain)]
         value = symbol(*points) if isinstance(symbol, Function) else symbol
         if isinstance(size := sorts.get(value.sort), int):
-            element = variable("#", value.sort)
-            condition = make("exists", element, element == value) if size else FALSE
+            element = retype(value, sorts)
+            condition = (element >= 0) & (element < size)
             for point in points:
-                condition = make("forall", point, condition)
-            conditions.append(retype(condition, sorts))
+                ends = (0, n - 1) if isinstance(n := sorts.get(point.sort), int) else ()
+                condition = make("forall", retype(point, sorts), condition, *ends)
+            conditions.append(condition)
     return all_of(conditions)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,8 +9,9 @@ from typing import Any
 
 from ..errors import InputError
 from .calculus import derivative
+from .domain import defined
 from .folding import all_of, fold, total
-from .rewrite import confinement, retype, substitute, unfold
+from .rewrite import binder, confinement, retype, substitute, unfold
 from .statement import Symbol, symbols
 from .terms import BOOL, RANDOM, REAL, Function, Sort, Term, fits, lift, make, subterms, variable
 
@@ -40,7 +40,7 @@ class Table:
     def __call__(self, function: Function, args: tuple[Term, ...]) -> Term:
         if all(arg.op == "const" for arg in args):
             return self.entries.get(args, self.default)
-        result = fold("guarded", [self.default, all_of(arg == arg for arg in args)])
+        result = self.default
         for point, value in self.entries.items():
             result = fold("ite", [all_of(fold("eq", pair) for pair in zip(args, point, strict=True)), value, result])
         return result
@@ -93,13 +93,40 @@ class Interpretation:
         """That every value lies in its finite sort."""
         return self(confinement(self.whole, self.sorts))
 
+    @property
+    def values(self) -> list[Term]:
+        """Those of the free variables, and those in tables."""
+        tables = [f for f in self.functions.values() if isinstance(f, Table)]
+        free = {x.data for x in self.whole.free}
+        own = [value for x, value in self.variables.items() if x.data in free]
+        return [*own, *(value for table in tables for value in (*table.entries.values(), table.default))]
+
+    @property
+    def smoothness(self) -> Term:
+        """That what stands for a smooth function is smooth everywhere."""
+        conditions = []
+        for symbol in symbols([self.whole]).values():
+            if isinstance(symbol, Function) and symbol.smooth and isinstance(f := self.functions.get(symbol.name), Lambda):
+                condition = all_of(defined(derivative(f.body, x)) for x in f.parameters)
+                for x in f.parameters:
+                    condition = binder("forall", x, condition)
+                conditions.append(condition)
+        return all_of(conditions)
+
+    @property
+    def key(self) -> tuple:
+        """Equal for equal values."""
+        functions = [(f.body,) if isinstance(f, Lambda) else (*f.entries.items(), f.default) for f in self.functions.values()]
+        outcomes = map(tuple, self.outcomes.values())
+        return (*self.sorts.values(), *self.variables.values(), *functions, *outcomes, *self.probabilities)
+
     def __call__(self, term: Term) -> Term:
         def meaning(function: Function, args: tuple[Term, ...]) -> Term | None:
             known = self.functions.get(function.name)
-            return known and known(function, args)
+            return known and fold("guarded", [known(function, args), all_of(map(defined, args))])
 
         outer = [v for f in self._lambdas() for v in f.body.free.difference(f.parameters)]
-        outer += [v for f in self.functions.values() if isinstance(f, Table) for x in f.entries.values() for v in x.free]
+        outer += [x for value in self.values for x in value.free]
         term = retype(term, self.sorts) if self.sorts else term
         entropies = {t: self._entropy(t) for t in subterms(term) if t.op == "entropy"} if self.outcomes else {}
         return substitute(term, self.variables | entropies, meaning, outer)
@@ -137,8 +164,9 @@ def _function(function: Function, value: Any) -> Table | Lambda:
         value = {**value.entries, ...: value.default}
     if not isinstance(value, list | tuple | dict):
         # Parameters have names that no author can write, so they never capture a variable of the statement.
-        labels = list(inspect.signature(value).parameters) if inspect.isfunction(value) else []
-        labels = labels if len(labels) == arity else [f"x{k + 1}" for k in range(arity)]
+        code = getattr(value, "__code__", None)
+        labels = code.co_varnames[: code.co_argcount] if code else ()
+        labels = labels if len(labels) == arity else [f"x{k + 1 if arity > 1 else ''}" for k in range(arity)]
         parameters = tuple(variable(f"#{label}", sort) for label, sort in zip(labels, function.domain, strict=True))
         return Lambda(parameters, _value(name, value(*parameters) if callable(value) else value, function.result))
     if function.smooth:

@@ -1,0 +1,84 @@
+"""From what a user names (theories, ids and files) to an audit."""
+
+import runpy
+import sys
+import traceback
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+
+from ..kernel.audit import Audit, Progress
+from ..kernel.claims import Claim, Theory, unknown
+from ..kernel.errors import InputError
+from ..kernel.graph import Graph
+
+SHIPPED = ("hef", "slep", "lengthgen")
+Target = str | Path | Theory | Claim
+
+
+def audit(*targets: Target, progress: Progress | None = None) -> Audit:
+    """Audit theories, claims or theory files, given as objects or by name. With none, the papers that ship."""
+    return Audit(*select(targets), progress)
+
+
+def select(targets: Iterable[Target]) -> tuple[Graph, list[str]]:
+    """The graph that the targets lie in, and the ids that they name. Ids narrow a file that comes with them."""
+    theories: dict[str, Theory] = {}
+    wanted: list[Theory | str] = []
+
+    def add(theory: Theory) -> Theory:
+        if theories.setdefault(theory.name, theory).claims is not theory.claims:
+            raise InputError(f"two theories are named {theory.name}")
+        return theory
+
+    files: list[Theory] = []
+    names: list[str] = []
+    for target in [*targets] or SHIPPED:
+        if isinstance(target, Theory):
+            wanted.append(add(target))
+        elif isinstance(target, Path) or str(target).endswith(".py"):
+            files += map(add, load(Path(str(target))))
+        else:
+            names.append(target.id if isinstance(target, Claim) else target)
+    for target in names:
+        name = target.partition(":")[0]
+        if name not in theories and name not in SHIPPED:
+            everything = [*theories, *SHIPPED, *(id for t in (*theories.values(), *map(shipped, SHIPPED)) for id in t.claims)]
+            raise unknown("theory or claim", target, everything)
+        theory = theories.get(name) or add(shipped(name))
+        wanted.append(target if ":" in target else theory)
+    wanted += [theory for theory in files if not any(name.startswith(f"{theory.name}:") for name in names)]
+    for theory in [*theories.values()]:  # a user's theory may lean on a shipped one
+        links = {link.partition(":")[0] for claim in theory.claims.values() for link in (*claim.uses, *claim.cites)}
+        theories |= {name: shipped(name) for name in SHIPPED if name in links and name not in theories}
+    graph = Graph(theories.values())
+    return graph, [id for each in wanted for id in (each.claims if isinstance(each, Theory) else [graph[each].id])]
+
+
+def shipped(name: str) -> Theory:
+    return getattr(import_module(f"..theory.{name}", __package__), name)
+
+
+def load(path: Path) -> list[Theory]:
+    """Run a theory file. An error in it names the user's line."""
+    if not path.is_file():
+        raise InputError(f"there is no file {path}")
+    folder = str(path.resolve().parent)
+    sys.path.insert(0, folder)
+    try:
+        namespace = runpy.run_path(str(path), run_name=path.stem)
+    except SyntaxError as error:
+        raise InputError(f"{error.filename}:{error.lineno}: {error.msg}") from None
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        frame = [f for f in frames if f.filename == str(path) or Path(f.filename).parent == Path(folder)][-1]
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise InputError(f"{frame.filename}:{frame.lineno}: {kind}{error}\n    {frame.line}") from None
+    finally:
+        sys.path.remove(folder)
+    found = {id(value.claims): value for value in namespace.values() if isinstance(value, Theory)}
+    imported = {id(shipped(t.name).claims) for t in found.values() if f"lemmalab.theory.{t.name}" in sys.modules}
+    theories = [theory for key, theory in found.items() if key not in imported or len(found) == len(imported)]
+    if not any(theory.claims for theory in theories):
+        raise InputError(f"{path} declares no Theory with claims; `lemmalab new NAME` writes one to start from")
+    return theories

@@ -1,0 +1,59 @@
+"""Checking one statement that belongs to no theory."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from .core.statement import Statement, symbols
+from .core.terms import Term, lift
+from .errors import InputError
+from .explaining import in_words
+from .parser import parse
+from .verdicts import Judgement, decide
+
+
+@dataclass(frozen=True)
+class Check:
+    statement: Statement
+    judgement: Judgement
+
+    @property
+    def verdict(self) -> str:
+        """proved, refuted, open, vacuous or undefined."""
+        return self.judgement.verdict
+
+    @property
+    def witness(self) -> dict[str, Any] | None:
+        return self.judgement.witness
+
+    @property
+    def reason(self) -> str:
+        return self.judgement.reason
+
+    @property
+    def unneeded(self) -> list[str]:
+        """Hypotheses that can each be dropped."""
+        return [repr(self.statement.given[k]) for k in self.judgement.unneeded]
+
+    def json(self) -> dict[str, Any]:
+        return {"verdict": self.verdict, "witness": self.witness, "reason": self.reason, "unneeded": self.unneeded}
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+    def __repr__(self) -> str:
+        lines = [f"{self.verdict}: {self.reason}"]
+        lines += [f"  witness: {in_words(self.witness)}"] if self.witness and self.verdict == "refuted" else []
+        lines += [f"  {step}" for step in self.judgement.worked]
+        return "\n".join([*lines, *(f"  not needed: {hypothesis}" for hypothesis in self.unneeded)])
+
+
+def check(goal: str | Term, assume: Iterable[str | Term] | str | Term = (), integers: Iterable[str] | str = ()) -> Check:
+    """Prove or refute `goal` for all values of its variables that meet `assume`. True in a test only if proved."""
+    names = (integers if isinstance(integers, str) else " ".join(integers)).replace(",", " ").split()
+    written = [*([assume] if isinstance(assume, str | Term) else assume), goal]
+    *given, then = terms = [parse(each, names) if isinstance(each, str) else lift(each) for each in written]
+    statement = Statement(tuple(given), then)
+    for name in (name for name in names if name not in symbols(terms)):
+        raise InputError(f"{name} is listed as an integer, but the statement does not mention it")
+    return Check(statement, decide(statement))

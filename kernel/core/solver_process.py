@@ -1,0 +1,68 @@
+"""The child process that holds z3 and cvc5: one JSON request per line in, one answer per line out."""
+
+import json
+import signal
+import sys
+from typing import Any
+
+import cvc5
+import z3
+
+_TACTICS = {
+    "smt": ("simplify", "propagate-values", "solve-eqs", "smt"),
+    "nlsat": ("simplify", "propagate-values", "solve-eqs", "qfnra-nlsat"),
+}
+_CVC5_OPTIONS = {
+    "coverings": {"nl-cov": "true", "nl-ext": "light", "enum-inst": "true"},
+    "linearisation": {"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true", "enum-inst": "true"},
+}
+
+
+def ask_z3(script: str, engine: str, limit: int, want_core: bool) -> dict[str, Any]:
+    context = z3.Context()  # a fresh one, so that no answer depends on earlier questions
+    solver: Any = z3.Then(*_TACTICS[engine], ctx=context).solver()
+    solver.set("rlimit", limit)
+    formulas = list(z3.parse_smt2_string(script, ctx=context))
+    marks = [z3.Bool(f"#{k}", context) for k in range(len(formulas))] if want_core else []
+    solver.add([z3.Implies(*pair) for pair in zip(marks, formulas, strict=True)] if want_core else formulas)
+    solver.set("unsat_core", want_core)
+    status = str(solver.check(*marks))
+    statistics = solver.statistics()
+    answer: dict[str, Any] = {"status": status, "work": min(limit, dict(iter(statistics)).get("rlimit count", 0))}
+    if status == "sat":
+        model = solver.model()
+        answer["model"] = {d.name(): _value(model[d]) for d in model.decls() if d.arity() == 0}
+    elif status == "unsat" and want_core:
+        answer["core"] = sorted(int(mark.decl().name()[1:]) for mark in solver.unsat_core())
+    return answer
+
+
+def _value(value: Any) -> Any:
+    if z3.is_algebraic_value(value):
+        return {"polynomial": [c.as_string() for c in value.poly()], "near": value.approx(30).as_string()}
+    return value.as_string() if z3.is_int_value(value) or z3.is_rational_value(value) else z3.is_true(value)
+
+
+def ask_cvc5(script: str, engine: str, limit: int, want_core: bool) -> dict[str, Any]:
+    library: Any = cvc5
+    solver = library.Solver(library.TermManager())
+    for option, value in {**_CVC5_OPTIONS[engine], "rlimit-per": str(limit), "incremental": "false"}.items():
+        solver.setOption(option, value)
+    parser = library.InputParser(solver)
+    parser.setStringInput(library.InputLanguage.SMT_LIB_2_6, script, "obligation")
+    while not (command := parser.nextCommand()).isNull():
+        command.invoke(solver, parser.getSymbolManager())
+    result = solver.checkSat()
+    return {"status": "unsat" if result.isUnsat() else "sat" if result.isSat() else "unknown"}
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.set_int_max_str_digits(0)
+    z3.set_param("memory_max_size", 4096)
+    for line in sys.stdin:
+        seconds, *request = json.loads(line)
+        signal.setitimer(signal.ITIMER_PROF, seconds)  # kills this process once it has used that much CPU time
+        reply = (ask_z3 if request[1] in _TACTICS else ask_cvc5)(*request)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        print(json.dumps(reply), flush=True)

@@ -1,0 +1,52 @@
+"""Questions to z3 and cvc5, which run in a child process. A hang or a crash there is the answer `unknown`."""
+
+import json
+import os
+import select
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("solver_process.py"))]
+UNITS_PER_SECOND = {"smt": 1_000_000, "nlsat": 1_000_000, "coverings": 30_000, "linearisation": 30_000}
+PATIENCE = 60  # seconds of wall time, beyond the CPU limit, before a child that sleeps is killed
+
+_children: dict[int, subprocess.Popen[str]] = {}  # by process id, so that a forked worker starts its own
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: str  # sat, unsat, unknown, or killed
+    work: int = 0  # in the solver's resource units, which are the same on any machine
+    model: dict[str, Any] = field(default_factory=dict)
+    core: list[int] | None = None
+
+
+@lru_cache(maxsize=2048)
+def ask(script: str, engine: str, limit: int, want_core: bool = False) -> Answer:
+    """`engine` is z3's `smt` or `nlsat`, or cvc5's `coverings` or `linearisation`."""
+    child = _children.get(os.getpid())
+    if child is None or child.poll() is not None:
+        pipe = subprocess.PIPE
+        child = subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
+        _children[os.getpid()] = child
+    assert child.stdin and child.stdout
+    seconds = 0.5 + limit / UNITS_PER_SECOND[engine]  # some steps of both solvers ignore their resource limits
+    try:
+        print(json.dumps([seconds, script, engine, limit, want_core]), file=child.stdin, flush=True)
+        ready, _, _ = select.select([child.stdout], [], [], PATIENCE + 20 * seconds)
+        return Answer(**json.loads(child.stdout.readline() if ready else ""))
+    except BaseException as error:
+        stop()
+        if isinstance(error, OSError | json.JSONDecodeError):
+            return Answer("killed", limit)
+        raise
+
+
+def stop() -> None:
+    if child := _children.pop(os.getpid(), None):
+        child.kill()
+        child.communicate()

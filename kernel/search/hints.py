@@ -1,0 +1,55 @@
+"""Following an author's hints."""
+
+from collections.abc import Sequence
+
+from ..core import rules
+from ..core.rewrite import unfold
+from ..core.rules import Theorem, Unproved
+from ..core.terms import Term, lift
+from ..evidence import Induction
+from .budget import SECOND
+from .prover import Given, Prover, flatten
+from .tactics import induct
+
+
+class Cited:
+    """A true formula, from another claim."""
+
+    def __init__(self, formula: Term) -> None:
+        self.formula = formula
+
+
+Hint = Cited | Term | Induction
+
+
+def follow(prover: Prover, given: Given, goal: Term, hints: Sequence[Hint]) -> Theorem:
+    """The theorem may be given the cited formulas as well."""
+    if not hints:
+        return prover.prove(given, goal)
+    return prover.introduce(given, goal, lambda given, goal: _in_order(prover, given, goal, hints))
+
+
+def _in_order(prover: Prover, given: Given, goal: Term, hints: Sequence[Hint]) -> Theorem:
+    if not hints:
+        return prover.prove(given, goal)
+    hint, rest = hints[0], hints[1:]
+    try:
+        fact = _establish(prover, given, goal, hint)
+    except Unproved:
+        prover.budget.obstacle = f"the hint {hint.of if isinstance(hint, Induction) else hint!r} was not proved"
+        raise
+    return rules.cut([fact], follow(prover, flatten([*given, fact.goal]), goal, rest))
+
+
+def _establish(prover: Prover, given: Given, goal: Term, hint: Hint) -> Theorem:
+    if isinstance(hint, Term):
+        return prover.prove(given, unfold(hint))
+    if isinstance(hint, Induction):
+        if hint.of is None:
+            return induct(prover, given, goal, hint.on, hint.start)
+        fixed = [term for term in given if hint.on not in term.free]
+        return prover.complete(fixed, rules.induction(unfold(hint.of), hint.on, lift(hint.start)))
+    if hint.formula.op == "implies":
+        with prover.budget.attempt(min(SECOND, prover.budget.left / 3)):
+            return prover.complete([*given, hint.formula], rules.detach(hint.formula))
+    return rules.assume(hint.formula)

@@ -1,0 +1,133 @@
+"""Arguments from the sign of a derivative: f(x) >= 0 because f(a) >= 0 and f rises from a to x."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+import numpy as np
+
+from ..core import rules
+from ..core.algebra import normal_form
+from ..core.calculus import differentiate, is_continuous
+from ..core.folding import fold, product
+from ..core.rewrite import substitute
+from ..core.rules import Theorem, Unproved
+from ..core.terms import INT, REAL, ZERO, Term, free_variables, fresh, lift, variable
+from ..errors import InputError
+from .analysis import glue, positives, restated, split
+from .floats import Floats
+from .prover import Given, Prover
+from .shapes import coefficient, factors, gap, ground, has, is_analytic, is_comparison, minus, zeros
+
+_ANCHORS = tuple(map(lift, (0, 1, Fraction(1, 2), -1, 2)))
+_SHARES = (0.02, 0.3, 0.7, 0.999)  # of the way from the anchor to the point
+
+
+def by_slope(prover: Prover, given: Given, goal: Term) -> Theorem:
+    if goal.op not in ("lt", "le"):
+        raise Unproved("the goal is not an inequality")
+    if integers := [x for x in free_variables(goal) if x.sort == INT]:
+        reals = {x: fresh(variable(f"#{x.data}", REAL), goal, *given) for x in integers}
+        relaxed = [substitute(term, reals) for term in given if not has([term], "mod", "floor")]
+        proof = prover.prove(relaxed, substitute(goal, reals)) if not has([goal], "mod") else rules.assume(goal)
+        return prover.complete(given, rules.instantiate(proof, {real: x for x, real in reals.items()}))
+    equation, form = restated(prover, given, goal, factor=False)
+    floats = prover.samples(given, goal)
+    with prover.within("slope", 6):
+        for _, _, f, weight, x, anchor in sorted(_plans(prover, given, form, floats), key=lambda plan: plan[:2])[:4]:
+            with prover.budget.attempt(prover.budget.left * 0.7):
+                proofs = [equation, _from_anchor(prover, given, f, x, anchor, goal.op)]
+                if f is not form:
+                    proofs.append(prover.prove(given, fold("lt", [ZERO, weight])))
+                    proofs.append(prover.complete(given, rules.identity(form == weight * f, positives(given, form))))
+                return glue(prover, proofs, goal, [*goal.args, form, f, weight])
+    raise Unproved("no derivative has the right sign")
+
+
+def _plans(prover: Prover, given: Given, form: Term, floats: Floats) -> Iterator[tuple[int, int, Term, Term, Term, Term]]:
+    """(difficulty, size, f, weight, x, anchor), where the form is weight * f, that the samples bear out."""
+    for x in free_variables(form):
+        for f, weight in _variants(given, form, x, floats):
+            with suppress(InputError):
+                if not is_continuous(f, x):
+                    continue
+                slope = normal_form(differentiate(f, x), positives(given, f))
+                hard = [base for base, _ in factors(slope) if base.op == "add" and has([base], "analytic")]
+                difficulty = sum(is_analytic(term) and bool(term.free) for term in ground(*hard))
+                for anchor in _anchors(given, form, slope, x):
+                    prover.budget.spend(3_000)
+                    if _bears_out(floats, f, slope, x, anchor):
+                        tight = not floats.sign(substitute(f, {x: anchor})).any()
+                        yield difficulty + 2 * (not tight), sum(1 for _ in ground(slope)), f, weight, x, anchor
+                        break
+
+
+def _variants(given: Given, form: Term, x: Term, floats: Floats) -> Iterator[tuple[Term, Term]]:
+    """The form itself, and the form over the coefficient of a log, so that differentiating removes that log."""
+    yield form, lift(1)
+    seen = set()
+    for atom in (term for term in ground(form) if term.op in ("log", "exp") and x in term.free):
+        for divisor in (parts[0],) if (parts := coefficient(form, atom)) else ():
+            for weight in (divisor, product([divisor, atom]))[: 1 + (atom.op == "exp")]:
+                signs = set(np.unique(floats.sign(weight)).tolist()) & {-1, 0, 1}
+                if x in weight.free and signs in ({1}, {-1}) and weight not in seen:
+                    seen.add(weight)
+                    weight = product([int(signs.pop()), weight])
+                    yield normal_form(form / weight, positives(given, form), factor=False), weight
+
+
+def _anchors(given: Given, form: Term, slope: Term, x: Term) -> list[Term]:
+    edges = [zero for term in given if is_comparison(term) and x in term.free for zero in zeros(gap(term), x)]
+    others = [y for y in free_variables(form) if y is not x]
+    simple = [*_ANCHORS, *others, *(product([-1, y]) for y in others)]
+    return [*dict.fromkeys([*zeros(slope, x), *sorted(edges, key=lambda edge: len(edge.free)), *simple])]
+
+
+def _bears_out(floats: Floats, f: Term, slope: Term, x: Term, anchor: Term) -> bool:
+    start, end = floats.value(anchor), floats.value(x)
+    at_anchor = Floats({**floats.points, x: start}).sign(f)
+    if not floats.size or np.isnan(at_anchor).mean() > 0.2 or (floats.sign(substitute(f, {x: anchor})) < 0).any():
+        return False
+    direction = floats.sign(minus(x, anchor))
+    with np.errstate(all="ignore"):
+        between = [Floats({**floats.points, x: start + share * (end - start)}).sign(slope) for share in _SHARES]
+    return not any((sign * direction < 0).any() for sign in between)
+
+
+def _from_anchor(prover: Prover, given: Given, f: Term, x: Term, anchor: Term, op: str) -> Theorem:
+    """Prove 0 < f or 0 <= f."""
+    floats, start = prover.samples(given, f), substitute(f, {x: anchor})
+    strict = op == "lt" and not (floats.sign(start) > 0).any()
+    proofs = [prover.prove(given, fold("le" if strict else op, [ZERO, start]))]
+    if strict:
+        proofs.append(prover.prove(given, ~fold("eq", [x, anchor])))
+    opaque = [f, start, anchor]
+    for a, b, sign in ((anchor, x, 1), (x, anchor, -1)):
+        if (floats.sign(minus(b, a)) > 0).any() or not (side := prover.attempt(given, fold("le", [b, a]), 200_000)):
+            side = prover.complete(given, rules.rising(f if sign > 0 else product([-1, f]), x, a, b, strict))
+            for end, value in zip(side.goal.args[-1].args if side.goal.op == "implies" else side.goal.args, (start, f)[::sign], strict=False):
+                if end is not value:
+                    proofs.append(prover.prove(given, fold("eq", [end, sign * value])))
+                    opaque.append(end)
+        proofs.append(side)
+    return glue(prover, [*proofs, rules.leibniz(f, x, anchor)], fold(op, [ZERO, f]), opaque)
+
+
+def by_pieces(prover: Prover, given: Given, goal: Term) -> Theorem:
+    """Cut the line where that leaves pieces for intervals and pieces on which a derivative keeps its sign."""
+    if goal.op not in ("lt", "le") or len(goal.free) != 1:
+        raise Unproved("the goal is not an inequality in one variable")
+    (x,), f = goal.free, gap(goal)
+    floats = prover.samples(given, goal)
+    order = np.argsort(floats.value(x))
+    with suppress(InputError):
+        xs, slopes = floats.value(x)[order], floats.sign(differentiate(f, x))[order]
+        xs, slopes = xs[np.abs(slopes) == 1], slopes[np.abs(slopes) == 1]
+        turns = xs[1:][slopes[1:] != slopes[:-1]]
+        if len(xs) > 10:
+            knots = [xs[0], *turns, xs[-1]]
+            cuts = [min((a + b) / 2, a + 1 + abs(a)) if k else max((a + b) / 2, b - 1 - abs(b)) for k, (a, b) in enumerate(zip(knots, knots[1:], strict=False))]
+            for cut in (cuts[-1], cuts[0]) if len(turns) else (min(max(1.0, xs[0] + 1), (xs[0] + xs[-1]) / 2),):
+                with prover.budget.attempt(), prover.within("pieces", 3):
+                    return split(prover, given, fold("le", [x, lift(Fraction(f"{cut:.2g}"))]), goal)
+    raise Unproved("no cut helped")
