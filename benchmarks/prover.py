@@ -1,0 +1,77 @@
+"""The prover beside bare z3: `python benchmarks/prover.py [tuning | held-out] [TEXT]`.
+
+Both get the same statements and 10 s each. Bare z3 is one call of its default solver, with exp, log and tanh as unknown
+functions, which is all that it can make of them; it cannot state entropies or sums of any length. A statement is
+settled if the answer is right and in time. An answer is misleading if it is the wrong one, as when z3 says `sat` of
+a true statement. With TEXT, only lemmalab runs, on the statements that hold that text, and each is listed.
+"""
+
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import z3
+
+from lemmalab import check
+from lemmalab.kernel.core.statement import Statement
+from lemmalab.kernel.core.smtlib import Script
+from lemmalab.kernel.core.terms import Term, make, subterms
+
+SECONDS = 10
+
+
+def statements(name: str) -> list[tuple[bool, str, list[str], list[str]]]:
+    rows = []
+    for line in Path(__file__).with_name(f"statements-{name}.txt").read_text().splitlines():
+        if not line.startswith("#"):
+            label, (goal, *rest) = line[:5].strip(), line[6:].split(" @ ")
+            integers = [name for part in rest if part.startswith("int ") for name in part.split()[1:]]
+            rows.append((label == "true", goal, [part for part in rest if not part.startswith("int ")], integers))
+    return rows
+
+
+def bare_z3(statement: Statement) -> bool | None:
+    formulas = [*statement.hypotheses, ~statement.conclusion]
+    terms = [*subterms(*formulas)]
+    if any(term.op in ("entropy", "sum") for term in terms):
+        return None
+    roots: list[Term] = [term for term in terms if term.op == "sqrt"]  # z3 knows these, as powers
+    known = [make("implies", root.args[0] >= 0, (root >= 0) & (root * root == root.args[0])) for root in roots]
+    solver = z3.Solver()
+    solver.set(timeout=1000 * SECONDS)
+    solver.from_string(Script([*formulas, *known], flat=False).text)
+    return {"unsat": True, "sat": False}.get(str(solver.check()))
+
+
+def main(names: list[str], only: str | None) -> None:
+    print("| Statements | Tool | True ones proved | False ones refuted | Settled | Misleading | Median s | Slowest s |")
+    print("|---|---|---|---|---|---|---|---|")
+    for name in names:
+        rows = [row for row in statements(name) if (only or "") in row[1]]
+        counts: dict[str, Counter] = {"lemmalab": Counter(), "z3": Counter()}
+        times: dict[str, list[float]] = {"lemmalab": [], "z3": []}
+        for truth, goal, given, integers in rows:
+            start = time.perf_counter()
+            result = check(goal, given, integers)
+            answers = {"lemmalab": {"proved": True, "refuted": False}.get(result.verdict)}
+            times["lemmalab"].append(time.perf_counter() - start)
+            if only is None:
+                start = time.perf_counter()
+                answers["z3"] = bare_z3(result.statement)
+                times["z3"].append(time.perf_counter() - start)
+            for tool, answer in answers.items():
+                if answer is not None and times[tool][-1] <= SECONDS:
+                    counts[tool][truth if answer == truth else "misleading"] += 1
+            if only is not None or answers["lemmalab"] != truth:
+                print(f"{times['lemmalab'][-1]:5.1f} s  {result.verdict:9} {truth!s:5} {goal}", file=sys.stderr)
+        true = sum(row[0] for row in rows)
+        for tool in (tool for tool in counts if times[tool]):
+            count, spent = counts[tool], sorted(times[tool])
+            cells = [f"{count[True]} of {true}", f"{count[False]} of {len(rows) - true}", count[True] + count[False]]
+            cells += [count["misleading"], f"{spent[len(spent) // 2]:.2f}", f"{spent[-1]:.1f}"]
+            print(f"| {name}, {len(rows)} | {tool} | {' | '.join(map(str, cells))} |")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:2] or ["tuning", "held-out"], next(iter(sys.argv[2:]), None))
