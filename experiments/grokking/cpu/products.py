@@ -51,11 +51,23 @@ def _pair_rows(bits: Array, out: Array) -> None:
 
 
 @kernel
+def _pair_and_cut(bits: Array, panels: Array) -> None:
+    """`_pair_rows`, then `_cut`, in one pass."""
+    for k in range(panels.shape[1]):
+        low, high = bits[2 * k], bits[min(2 * k + 1, len(bits) - 1)]
+        present = np.uint32(0xFFFFFFFF if 2 * k + 1 < len(bits) else 0)
+        for j in range(len(panels)):
+            for c in range(COLUMNS):
+                at = np.uint64(j * COLUMNS + c)
+                panels[j, k, c] = _pair(low[at], high[at] & present)
+
+
+@kernel
 def _cut(words: Array, panels: Array) -> None:
     for k in range(len(words)):
         for j in range(len(panels)):
             for c in range(COLUMNS):
-                panels[j, k, c] = words[k, j * COLUMNS + c]
+                panels[j, k, c] = words[k, np.uint64(j * COLUMNS + c)]  # unsigned, so numba need not wrap it
 
 
 @kernel
@@ -93,12 +105,14 @@ class Workspace:
 
     def pack(self, name: Hashable, right: Array) -> Array:
         """Lay out a right operand, which is contiguous or the transpose of that, for any number of products."""
-        words = self._words(right.T).T
-        panels = self(name, words.shape[1] // COLUMNS, len(words), COLUMNS, dtype=words.dtype.type)
-        if words.flags.c_contiguous:
-            _cut(words, panels)
+        depth, dtype = ((len(right) + 1) // 2, np.uint32) if self.mixed else (len(right), np.float32)
+        panels = self(name, right.shape[1] // COLUMNS, depth, COLUMNS, dtype=dtype)
+        if not right.flags.c_contiguous:
+            _cut_transposed(self._words(right.T), panels)
+        elif self.mixed:
+            _pair_and_cut(right.view(np.uint32), panels)
         else:
-            _cut_transposed(words.T, panels)
+            _cut(right, panels)
         return panels
 
     def multiply(
