@@ -8,6 +8,7 @@ import numpy as np
 
 from ...kernel.errors import InputError
 from . import names
+from .axis import climbs_like_steps, rank_axes
 from .events import Floats
 from .scale import in_percent
 from .table import Table
@@ -68,7 +69,8 @@ class Columns:
         raise NoCurveError(f"{flag(role)} {wanted}: no such column. The columns are {listed(known)}")
 
 
-def choose_columns(table: Table, requested: dict[str, str], scale: str | None, needed: str) -> Columns:
+def choose_columns(table: Table, requested: dict[str, str], scale: str | None, needed: str, counted: bool) -> Columns:
+    """`counted` says that the user asked for steps to be counted by row."""
     if table.headerless and needed not in requested:
         raise InputError(
             f"its {len(table.columns)} columns have no header. Say which is which, counting from 1, with --step, "
@@ -83,7 +85,7 @@ def choose_columns(table: Table, requested: dict[str, str], scale: str | None, n
             f"no {ROLES[needed]} was found. Name the columns with --step, --train-acc, --test-acc and --weight-norm. "
             + (f"The columns are {listed(table.columns)}" if table.columns else "No series of numbers was found")
         )
-    _choose_step(columns, np.isfinite(columns.values[needed]))
+    _choose_step(columns, np.isfinite(columns.values[needed]), counted)
     if len(set(columns.chosen.values())) < len(columns.chosen):
         raise InputError(f"one column is given two meanings: {columns.chosen}")
     _refuse_stray_text(columns)
@@ -117,7 +119,14 @@ def _choose_norm(columns: Columns) -> None:
     layered = any("l0" in names.words(name) or "l3" in names.words(name) for name in known)  # then l2 is a layer
     columns.choose("weight_norm", lambda name: None if layered and "l2" in names.words(name) else names.norm_rank(name))
     name = columns.chosen.get("weight_norm")
-    if name and "weight_norm" not in columns.requested and not names.mentions(name, names.WEIGHTS):
+    if not name or "weight_norm" in columns.requested:
+        return
+    logged = np.isfinite(columns.values["weight_norm"])
+    parts = [other for other in known if names.names_a_part(other) and columns.table.column(other)[logged].count()]
+    if parts:
+        columns.drop("weight_norm")
+        columns.notes.append(f"{name!r} is logged for each {parts[0]!r}, so it is not the whole model's")
+    elif not names.mentions(name, names.WEIGHTS):
         norm = columns.values["weight_norm"]
         norm = norm[norm > 0]
         if len(norm) < 3 or np.median(np.abs(np.diff(np.log(norm)))) > 0.1:
@@ -127,58 +136,23 @@ def _choose_norm(columns: Columns) -> None:
             columns.notes.append(f"{name!r} does not say what it is the norm of, and is taken for the weights'")
 
 
-def _choose_step(columns: Columns, evaluated: np.ndarray) -> None:
-    """The most usual axis that is logged with the evaluations and counts through the whole run."""
+def _choose_step(columns: Columns, evaluated: np.ndarray, counted: bool) -> None:
     if "step" in columns.requested:
         return columns.choose("step", names.step_rank)
-    ranks = {name: rank for name in columns.table.columns if (rank := names.step_rank(name))}
-    axes = {name: columns.numbers(name)[0] for name in sorted(ranks, key=ranks.__getitem__)}
-    at = {name: carried(values)[... if evaluated.all() else evaluated] for name, values in axes.items()}
-    usable = {name: steps for name, steps in at.items() if _moves(steps)}
-    if not usable:
-        if stuck := [name for name in axes if np.isfinite(axes[name][evaluated]).all()]:
-            raise NoCurveError(f"every evaluation has the same {listed(stuck)}. If there is a step, name it: --step")
+    unused = [name for name in columns.table.columns if name not in columns.chosen.values()]
+    axes = {name: columns.numbers(name)[0] for name in unused if names.step_rank(name)}
+    if ranked := rank_axes(axes, evaluated):
+        return columns.take("step", ranked[0], ranked[1:])
+    if counted:
         return None
-
-    def preference(name: str) -> tuple[bool, ...]:
-        apart = 2 * np.count_nonzero(np.isfinite(axes[name]) & evaluated) < np.count_nonzero(evaluated)
-        return len(usable) > 1 and _misleads(name, usable), names.made_of(name, names.WEAK_STEPS), bool(apart)
-
-    best = min(usable, key=preference)
-    columns.take("step", best, [name for name in usable if name != best])
-    steps = usable[best]
-    if names.mentions(best, names.STEPS) and (broken := steps[steps > np.floor(steps)]).size:
+    if climbing := next((name for name in unused if climbs_like_steps(columns.numbers(name)[0])), None):
         raise InputError(
-            f"{best!r} holds {broken[0]:g}, which is no whole step. If the point marks thousands, save the file "
-            f"without it; if steps have fractions, pass --step {best}"
+            f"no column is named as the step, but {climbing!r} climbs like one. Pass --step {climbing!r}, or count "
+            "rows with --every 1"
         )
-
-
-def _misleads(name: str, axes: dict[str, Floats]) -> bool:
-    """Whether a step starts over in each epoch, merely counts W&B's rows, or is seldom logged."""
-    if names.mentions(name, names.EPOCHS):
-        return False
-    steps = axes[name]
-    if 2 * _moves(steps) < max(map(_moves, axes.values())):
-        return True
-    epochs = next((values for other, values in axes.items() if names.mentions(other, names.EPOCHS)), None)
-    if epochs is None:
-        return False
-    rises = epochs[1:] > epochs[:-1]
-    counts_rows = name == "_step" and rises.all() and np.ptp(steps) < np.ptp(epochs)
-    return bool(counts_rows or 2 * np.count_nonzero(rises & (steps[1:] <= steps[:-1])) > np.count_nonzero(rises))
-
-
-def _moves(steps: Floats) -> int:
-    return int(np.count_nonzero((steps[1:] > steps[:-1]) | (steps[1:] < steps[:-1])))
-
-
-def carried(values: Floats) -> Floats:
-    """Each gap filled with the last value before it."""
-    missing = np.isnan(values)
-    if not missing.any():
-        return values
-    return values[np.maximum.accumulate(np.where(missing, 0, np.arange(len(values))))]
+    if stuck := [name for name in axes if names.is_surely_step(name) and np.isfinite(axes[name][evaluated]).all()]:
+        raise NoCurveError(f"every evaluation has the same {listed(stuck)}. If there is a step, name it with --step")
+    return None
 
 
 def _refuse_stray_text(columns: Columns) -> None:

@@ -123,7 +123,7 @@ class Reader:
         except FileNotFoundError as error:
             raise InputError(f"{path}: no such file or directory") from error
         except InputError as error:
-            raise InputError(f"{path}: {error}") from error
+            raise type(error)(f"{path}: {error}") from error
 
     def _runs(self, tables: list[Table], name: str) -> list[Log]:
         found, refusals = [], {}
@@ -142,8 +142,8 @@ class Reader:
         return [replace(log, name=f"{name} [{label}]") for log, label in zip(found, _labels(found), strict=True)]
 
     def _table_runs(self, table: Table) -> list[Log]:
-        every = self.reading.get("every") or 1
-        columns = choose_columns(table, self._requested, self.reading.get("scale"), self.needed)
+        every, counted = self.reading.get("every") or 1, bool(self.reading.get("every"))
+        columns = choose_columns(table, self._requested, self.reading.get("scale"), self.needed, counted)
         if "step" not in columns.chosen:
             columns.notes.append(f"no step is logged, so rows count as steps 0, {every:g}, ...; see --step and --every")
         return [

@@ -22,6 +22,7 @@ LOSS = _list("loss losses")
 NORM = _list("norm norms norm2 l2 wn frobenius fro")
 WEIGHTS = _list("weight weights param params parameter parameters w wt theta θ model wn")
 WHOLE = _list("total global all whole full overall sum of sq sqr squared square 2")
+PARTS = _list("layer block head module tensor")
 PERCENT = _list("pct percent percentage")
 CONTAINERS = _list("metric metrics history hist log logs logged stats scalars results data curve curves series list")
 VALUES = _list("value values vals y scalar")
@@ -32,7 +33,10 @@ _NOT_A_MEASUREMENT = _list(
     "best max min final peak std sd sem var ci gap diff delta drop thresh threshold target loss top5 acc5 top3 "
     "chance baseline grad improved summary"
 )
-_STEP_QUALIFIERS = {*TRAIN, *TEST, *CONTAINERS, *_list("global trainer total opt optim optimizer num n idx current")}
+_STEP_QUALIFIERS = {*TRAIN, *TEST, *CONTAINERS, *_list("global trainer total opt optim optimizer current")}
+_STEP_QUALIFIERS |= {*_list("num n no number idx index count")}
+_PLAIN_AXES = _list("step steps iter iters iteration iterations epoch epochs")
+_NOT_AN_AXIS = (*ACCURACY, *LOSS, *NORM, *_list("best max min per at from time ms s sec lr warmup grok grokking"))
 _VOCABULARY = {*TRAIN, *TEST, *ACCURACY, *STEPS, *EPOCHS, *LOSS, *NORM, *WEIGHTS, *CONFIG, *_NEUTRAL, "total", "global"}
 _SETTINGS = {
     "p": _list("p prime modulus mod modulo"),
@@ -79,6 +83,13 @@ def is_generic(name: str) -> bool:
     return bool(words(name)) and _VOCABULARY.issuperset(words(name))
 
 
+def names_a_part(name: str) -> bool:
+    """Whether a column says which layer a row is about."""
+    return made_of(name, (*PARTS, "name", "id", "idx", "param", "parameter")) and not made_of(
+        name, ("name", "id", "idx")
+    )
+
+
 def split_of(name: str) -> Split | None:
     """The innermost split named. Beside `train`, `eval` is a mode: `eval_train_acc` is on the training set."""
     for part in reversed(name.split("/")):
@@ -114,12 +125,18 @@ def norm_rank(name: str) -> tuple[float, ...] | None:
 
 
 def step_rank(name: str) -> tuple[float, ...] | None:
-    """Steps come before epochs. `_step` is Weights & Biases' own counter, and gives way to the trainer's."""
+    """Steps, then epochs, then vaguer names. `_step` is Weights & Biases' own counter, and follows the trainer's."""
     core = [word for word in words(name) if word not in _STEP_QUALIFIERS]
     for kind, vocabulary in enumerate((STEPS, EPOCHS, WEAK_STEPS)):
         if len(core) == 1 and core[0] in vocabulary:
             return kind, name == "_step", "global" not in words(name), len(words(name)), vocabulary.index(core[0])
+    if len(core) == 2 and core[1] in _PLAIN_AXES and not mentions(core[0], _NOT_AN_AXIS):  # checkpoint_epochs
+        return 3, core[1] in EPOCHS
     return None
+
+
+def is_surely_step(name: str) -> bool:
+    return (step_rank(name) or (2,))[0] < 2
 
 
 def setting(name: str) -> str | None:

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from ...kernel.errors import InputError
 from . import names
-from .columns import Columns, carried, listed
+from .axis import carried
+from .columns import Columns, listed
 from .events import Floats
 
 Rows = NDArray[np.intp]
@@ -106,7 +107,7 @@ def _run_keys(columns: Columns, steps: Floats, evaluated: NDArray[np.bool_], run
     in_sequence = rises.mean() > 0.9  # then a label can change only where the step falls back
     keys = []
     for name in table.columns:
-        measured = names.mentions(name, _MEASURES) or names.step_rank(name)
+        measured = names.mentions(name, _MEASURES) or names.step_rank(name) or names.names_a_part(name)
         if name in columns.chosen.values() or (measured and not names.made_of(name, ("loss", "norm", "type", "fn"))):
             continue
         labels = _take(_carried_down(table.column(name)), evaluated)

@@ -76,7 +76,7 @@ def _by_run_prefix(table: Table) -> list[Table]:
     """A Weights & Biases chart export names its columns `run - metric`."""
     parts = {name: name.rpartition(" - ") for name in table.columns}
     runs = dict.fromkeys(run for run, _, metric in parts.values() if run and names.mentions(metric, names.ACCURACY))
-    if not runs or any(names.is_generic(run) for run in runs):
+    if all(names.is_generic(run) for run in runs):
         return [table]
     tables = []
     for run in runs:

@@ -14,6 +14,7 @@ import pandas as pd
 
 from ...kernel.errors import InputError
 from .classes import Emergence, classify
+from .columns import NoCurveError
 from .delay import DelayPrediction, calibration_table, predict
 from .diagnosis import DEFAULTS, Diagnosis, Thresholds, measure
 from .kink import TanhCollapse, tanh_collapse
@@ -41,8 +42,11 @@ def detect_ec_fingerprint(
     source: Source = None, *, thresholds: Thresholds = DEFAULTS, **reading: Unpack[Reading]
 ) -> Fingerprint:
     """The peak of one run's weight norm, and its lead over grokking. A norm alone gives the peak."""
-    norm_alone = reading.get("weight_norm") is not None and reading.get("test_acc") is None
-    run = measure(Reader(reading, "weight_norm" if norm_alone else "test_acc").one(source), thresholds)
+    try:
+        log = Reader(reading).one(source)
+    except NoCurveError:
+        log = Reader(reading, needed="weight_norm").one(source)
+    run = measure(log, thresholds)
     return Fingerprint(run.norm_peak.at, run.norm_peak.reason, run.grokked_at, run.lead)
 
 

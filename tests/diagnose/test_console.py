@@ -7,7 +7,10 @@ from lemmalab.kernel.errors import InputError
 BANNER = (
     "Using device: cuda:0\nTraining for 2000 steps with p=97, weight_decay=1.0\nTrain size: 4704, test size: 4705\n"
 )
-ENDING = "GROKKING at step 1250! test_acc=0.97\nBest test_acc=0.1 at step 700\nFinal results: step=0 test_acc=0.2\nDone in 12.5s\n"
+ENDING = (
+    "GROKKING at step 1250! test_acc=0.97\nBest test_acc=0.1 at step 700\n"
+    "Final results: step=0 test_acc=0.2\nDone in 12.5s\n"
+)
 
 
 def printed(run, template):
@@ -40,6 +43,7 @@ def printed(run, template):
         "Evaluation at step {s}: train_acc={a}, test_acc={b} (best 0.9 at step 5), weight_norm={w}",
         "adamw | Epoch {s}/2000 | Train Acc: {a:.2%} | Val Acc:  {b: .4f} | ‖θ‖ = {w}",
         "Step {s}:\n  Train - Loss: 0.1, Acc: {a}\n  Test  - Loss: 2.0, Acc: {b}\n  Param norm: {w}",
+        "Epoch{s} | Train: 0.123 ({a:.2%}) | Test: 2.345 ({b:.2%}) | |θ|={w}",
         "step:{s}\ttrain_acc:{a}\ttest_acc:{b}\tweight_norm:{w}",
         "step = {s}, train_acc = {a}, test_acc = {b}, best_test_acc = 1.0, weight_norm = {w}",
         "Step {s}/2000 (5.0%) - Train Acc@1 {a} - Val Acc@1 {b} - Val Acc@5 1.0 - L2 norm {w}",

@@ -25,6 +25,7 @@ def later(run):
         "epoch,sparse_categorical_accuracy,val_sparse_categorical_accuracy,l2_norm",
         "_step,train/acc,eval/acc,model/weight_norm",
         "trainer/global_step,acc/train,acc/test,weights/l2",
+        "checkpoint_epoch,train_accs,test_accs,weight_norms",
         "iter,tr_acc,te_acc,wnorm",
         "iteration,trainAcc,testAcc,paramNorm",
         "t,acc_train,acc_val,||w||",
@@ -62,6 +63,10 @@ def test_nothing_else_is_taken_for_the_weight_norm(run, found, decoy):
     assert found(run.rename(columns={"weight_norm": decoy})) == [NO_NORM]
 
 
+def test_a_norm_logged_for_each_layer_is_not_the_whole(run, found):
+    assert found(pd.concat([run.assign(layer=layer) for layer in range(3)]).sort_values("step")) == [NO_NORM]
+
+
 def test_a_vague_norm_that_jumps_about_is_a_gradient_norm(run, found):
     noise = np.random.default_rng(0).lognormal(size=len(run))
     assert found(run.drop(columns="weight_norm").assign(total_norm=noise)) == [NO_NORM]
@@ -91,6 +96,7 @@ LAYOUTS = {
     "title": lambda run: "Grokking, seed 3\nExported,2026,12\n\n" + csv(run),
     "settings above": lambda run: "p,97,decay,1\n" + csv(run),
     "prose below": lambda run: run.to_string(index=False) + "\nTraining is complete, and the model has been saved.\n",
+    "title like a header": lambda run: "Train accuracy, test accuracy, and norm, by step\n" + csv(run),
     "units": lambda run: csv(run).replace("\n", "\ncount,share,share,L2\n", 1),
     "comments": lambda run: "# p=97, wd=1\n" + csv(run) + "# done\n",
     "no final line break": lambda run: csv(run).rstrip(),
@@ -197,6 +203,8 @@ REFUSED = {
     "do not line up.*line 12": lambda run: csv(run).replace("0.96,", "0.96,1,1,"),
     "no whole step": lambda run: csv(run.assign(step=[f"{step:,}".replace(",", ".") for step in run.step])),
     "no header": lambda run: run.to_csv(index_label=False),
+    "--step 'round'": lambda run: csv(run.rename(columns={"step": "round"})),
+    "a summary": lambda run: "seed,test_acc\n0,0.99\n1,0.98\n2,0.5\n",
     "empty": lambda run: "\n",
 }
 

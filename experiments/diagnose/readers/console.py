@@ -23,16 +23,18 @@ _NOISE = re.compile(
     r"|\d{2,4}[-/]\d\d[-/]\d{2,4}(?:T\S+)?|(?<![\w.])\d+:\d\d(?::\d\d(?:[.,]\d+)?)?(?![\d.])"  # dates and times
     r"|\d+%\|[^|]*(?=\|)"  # the bar of a progress bar
 )
+_GLUED = re.compile(r"(?:(?<=poch)|(?<=[Ss]tep)|(?<=[Ii]ter)|(?<=\b[Ee]p))(?=\d)")  # Epoch12
 _ONE = r"[-+]?(?:\d{1,3}(?:[,_]\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:[eE][-+]?\d+)?%?"
 _VALUE = re.compile(rf"(?<![\w.@^])(?<![a-z]-)({_ONE}(?:\s?/\s*{_ONE})?|nan\b|NaN\b)([a-zµ]+(?:/[a-z]+)?\b)?")
 _TEXT_PAIR = re.compile(r"([\w/.]+)['\"]?(?:=|['\"]: *['\"])([A-Za-z][\w.+-]*)['\"]?(?=[\s,|;])")
 _WRAPPER = re.compile(r"(tensor|Array|np\.float\d+)\($|[\s'\"=:#\[(]+$")
-_BOUNDARY = re.compile(r".*(?:[,;:\[\]{}\t]|(?<![|w])\|(?![|wWθ])|\s-+>?\s|\b(?:INFO|DEBUG|WARNING)\b)")
+_BOUNDARY = re.compile(r".*(?:[,;:\[\]{}\t]|(?<![|wWθ])\|(?![|wWθ])|\s-+>?\s|\b(?:INFO|DEBUG|WARNING)\b)")
 _REMARK = re.compile(  # how a line begins when it is no evaluation
     r"\b(best|final|summary|resum\w+|load\w+|sav(ed|ing)|reached|achieved|detected|(grokk|memori)\w+!? +at)\b",
     re.IGNORECASE,
 )
-_PARTS = ("layer", "block", "head", "module", "embed", "embedding", "grad", "gradient")
+_SPLITS = names.TRAIN + names.TEST
+_PARTS = (*names.PARTS, "embed", "embedding", "grad", "gradient")
 
 
 def read_console(path: Path) -> Table:
@@ -45,7 +47,7 @@ def read_console(path: Path) -> Table:
                 continue
             if "%|" in line and "acc" in line.lower() and PROGRESS_BAR not in notes:
                 notes.append(PROGRESS_BAR)
-            pieces = _VALUE.split(_NOISE.sub(" ", line))
+            pieces = _VALUE.split(_GLUED.sub(" ", _NOISE.sub(" ", line)))
             keys, labels = _interpret(tuple(pieces[::3]), tuple(value.endswith("%") for value in pieces[1::3]))
             for key, value, unit in zip(keys, pieces[1::3], pieces[2::3], strict=True):
                 for name, parsed in _values(key, value, unit):
@@ -86,20 +88,24 @@ def _interpret(texts: tuple[str, ...], percent: tuple[bool, ...]) -> tuple[list[
     labels = [(name, label) for text in texts for name, label in _TEXT_PAIR.findall(text) if names.setting(name)]
     keys = [_key(text, first=index == 0) for index, text in enumerate(texts[:-1])]
     explicit = {names.split_of(key) for key in keys if names.mentions(key, names.ACCURACY)}
-    split = measure = part = None  # what the line has said so far
+    split, part, of_accuracy = None, None, False  # what the line has said so far
     for index, (text, key) in enumerate(zip(texts, keys, strict=False)):
         split = names.split_of(re.sub(r"\S+\.py", "", text).replace("/", " ")) or split
-        for word in names.words(text):
-            measure = word if word in names.ACCURACY + names.LOSS + names.NORM else measure
-        if names.made_of(key, names.TRAIN + names.TEST) and (measure or percent[index]):  # acc: train=0.9 test=0.1
-            keys[index] = f"{key} {'acc' if percent[index] else measure}"
+        if names.mentions(text, names.ACCURACY + names.LOSS + names.NORM):
+            of_accuracy = names.mentions(text, names.ACCURACY)
+        if names.made_of(key, _SPLITS) and (of_accuracy or percent[index]):  # acc: train=0.9 test=0.1
+            keys[index] = f"{key} acc"
+        elif not key and percent[index] and index and names.made_of(keys[index - 1], _SPLITS + names.LOSS) and split:
+            keys[index] = f"{split} acc"  # Test: 2.31 (12.5%)
         elif names.accuracy_rank(key) and not names.split_of(key) and split and split not in explicit:
             keys[index] = f"{split} {key}"  # Test: loss 2.3, acc 0.1
-        elif names.norm_rank(key) and (part or names.mentions(text, _PARTS)):  # layer 2 weight norm: 3.1
+        elif names.norm_rank(key) and (
+            part or names.mentions(text.replace("tensor(", ""), _PARTS)
+        ):  # layer 2 weight norm: 3.1
             keys[index] = f"{part or 'part'} {key}"
         elif not key and index == 0 and not re.search(r"[^\W\d]", text.rpartition(":")[2]):  # [ 200/6000]
             keys[index] = "progress"
-        part = key if names.made_of(key, _PARTS[:4]) else part
+        part = key if names.made_of(key, names.PARTS) else part
     repeated = {key for key in keys if key and keys.count(key) > 1}
     return [f"{key} {keys[:at].count(key) + 1}" if key in repeated else key for at, key in enumerate(keys)], labels
 

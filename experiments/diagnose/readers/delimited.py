@@ -77,7 +77,7 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
         return None
     width = widths.most_common(1)[0][0]
     data = [index for index, row in enumerate(rows) if len(row) == width and numeric[index] > 1]
-    header, start = _header(lines[: data[:4][-1]], separator, width) or (None, data[0])
+    header, start = _header(lines[: data[:4][-1]], separator, width, data[0]) or (None, data[0])
     if header and len(header) < width and any(rows[index][-1] for index in data):
         header = None  # one name short, and nothing says which column lacks it
     cells = [cell for index in data for cell in rows[index] if cell]
@@ -88,7 +88,7 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
     return Layout(separator, width, start, header, decimal, numbers, regular and (named or numbers > 0.9 * len(cells)))
 
 
-def _header(lines: list[str], separator: str, width: int) -> tuple[list[str], int] | None:
+def _header(lines: list[str], separator: str, width: int, first_row: int) -> tuple[list[str], int] | None:
     """Among the first lines, the one most like column names, and the number of lines down to it."""
     found = []
     for index, line in enumerate(lines):
@@ -100,7 +100,7 @@ def _header(lines: list[str], separator: str, width: int) -> tuple[list[str], in
         if fits and sum(bool(re.search(r"[^\W\d]", cell)) for cell in cells) > 1:
             numbers = sum(bool(_NUMERIC.fullmatch(cell)) for cell in cells)
             familiar = sum(bool(names.step_rank(cell) or names.accuracy_rank(cell)) for cell in cells)
-            found += [((-numbers, familiar, -index if familiar else index), index, cells)] if numbers < 2 else []
+            found += [((-numbers, familiar, -abs(first_row - index)), index, cells)] if numbers < 2 else []
     if not found:
         return None
     _, index, cells = max(found)
