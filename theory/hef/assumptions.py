@@ -163,7 +163,7 @@ a3 = standing.assumption(
     reading="It includes the bound of E_ref on a mechanism's change of energy, which Lemma B.2 takes from A3.",
     uses=["def-2.5"],
     example=COOLING,
-    non_example=COOLING.but(E_ref=1),
+    non_example=COOLING.but(E_ref="1/2"),
 )
 a4 = standing.assumption(
     "a4",
@@ -181,6 +181,7 @@ a5 = standing.assumption(
     says="A mechanism has one cost, whatever the base primitives, the first mechanisms and the generation rule.",
     reading="The Gibbs law is taken on one list of states that P fixes, not on the primitives of a particular run.",
     uses=["def-2.10", "def-2.11"],
+    other_readings=["a5.derived"],
     example=HALVING,
     non_example=HALVING.but(cost=0),
 )
@@ -192,7 +193,7 @@ a6 = standing.assumption(
     reading="This is the supplement's wording, the only place where A6 is stated. The proofs apply a6.pointwise.",
     uses=["def-tk", "def-s3.4"],
     example=COOLING,
-    non_example=COOLING.but(c="1/100"),
+    non_example=COOLING.but(T_k=[0, 1, 2]),
 )
 a6_pointwise = standing.assumption(
     "a6.pointwise",
@@ -230,8 +231,13 @@ def full_support() -> Term:
 
 
 @notation()
+def makes_entities() -> Term:
+    return each_step(entity(f(beta, phi)))
+
+
+@notation()
 def well_formed() -> Term:
-    return positive_constants() & non_negative_attributes() & built_from_entities() & full_support()
+    return positive_constants() & non_negative_attributes() & built_from_entities() & makes_entities() & full_support()
 
 
 @notation()
@@ -241,5 +247,6 @@ def below_critical() -> Term:
     return cheapest(alpha) & critical(E_c) & (budget > 0) & (budget < E_c) & alone
 
 
-# All that the paper takes for granted short of A6. A counterexample has to meet the whole of it.
-STANDING = (well_formed(), p1, p2, p3, p4, p5, p6, a1, a2, a3, a4, a5, below_critical())
+# All that the paper takes for granted short of A6, and the same below E_c. A counterexample has to meet the whole.
+BACKGROUND = (well_formed(), p1, p2, p3, p4, p5, p6, a1, a2, a3, a4, a5)
+STANDING = (*BACKGROUND, below_critical())

@@ -1,19 +1,8 @@
 """The space of sets of entities, its Hausdorff metric, and the generator map on it."""
 
 from ...kernel.authoring import (
-    BOOL,
-    INT,
-    REAL,
-    Term,
-    exists,
-    forall,
-    function,
-    implies,
-    integer,
-    notation,
-    sort,
-    variables,
-)
+    BOOL, INT, REAL, Function, Term, exists, forall, function, implies, integer, notation, sort, variables,
+)  # fmt: skip
 from .model import Formula, arity, atom, atoms_all, distance, entity, f, phi, r, s, shape, usable
 
 Region = sort("Region")  # the non-empty compact sets of feasible entities
@@ -61,13 +50,13 @@ def over(formula: Term, region: Term) -> Term:
 
 
 @notation()
-def generator_of(mechanism: Term) -> Term:
-    return forall([R, r], member(T_k(R), r) == exists(phi, over(phi, R) & (r == f(mechanism, phi))))
+def generator_of(mechanism: Term, generator: Function = T_k) -> Term:
+    return forall([R, r], member(generator(R), r) == exists(phi, over(phi, R) & (r == f(mechanism, phi))))
 
 
 @notation()
-def set_lipschitz(factor: Term) -> Term:
-    return forall([R1, R2], d_H(T_k(R1), T_k(R2)) <= factor * d_H(R1, R2))
+def set_lipschitz(factor: Term, generator: Function = T_k) -> Term:
+    return forall([R1, R2], d_H(generator(R1), generator(R2)) <= factor * d_H(R1, R2))
 
 
 @notation()

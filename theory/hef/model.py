@@ -120,8 +120,8 @@ def affordable_count(limit: Term) -> Term:
 
 
 @notation()
-def cheapest(mechanism: Term) -> Term:
-    no_cheaper = forall(_gamma.between(1, M), implies(admissible(_gamma), cost(mechanism) <= cost(_gamma)))
+def cheapest(mechanism: Term, price: Function = cost) -> Term:
+    no_cheaper = forall(_gamma.between(1, M), implies(admissible(_gamma), price(mechanism) <= price(_gamma)))
     return each_mechanism.contains(mechanism) & admissible(mechanism) & no_cheaper
 
 

@@ -43,15 +43,21 @@ def warm(node: Node) -> Triple:
 
 
 def toy(
-    entities: Sequence[Triple], *mechanisms: Mechanism, connectives: bool = False, regions: bool = False
+    entities: Sequence[Triple],
+    *mechanisms: Mechanism,
+    connectives: bool = False,
+    joins: Sequence[tuple[int, int]] | None = None,
+    regions: bool = False,
+    critical: int | None = None,
 ) -> Witness:
-    """An instance with these mechanisms, cheapest first, and then `warm`. Its critical budget is the dearest cost.
+    """An instance with these mechanisms, cheapest first, and then `warm`.
 
-    `connectives` adds each negation, and each conjunction with no interaction energy. `regions` adds every non-empty
-    set of the entities, which must then have equal information and hold all the images of the first mechanism.
+    `connectives` adds each negation, and with no interaction energy the conjunctions in `joins` (by default all).
+    `regions` adds every non-empty set of the entities, which must then have equal information and hold all the images
+    of the first mechanism. E_c is the cost of mechanism number `critical`, by default the last.
     """
     language = [_entity(triple) for triple in entities]
-    language += _compounds(language) if connectives else []
+    language += _compounds(language, joins) if connectives else []
     images = [[*map(_entity, map(each, language) if callable(each) else each)] for each in (*mechanisms, warm)]
     nodes = list(dict.fromkeys([*language, *(node for row in images for node in row)]))
     paired = 2 * len(entities) if connectives else 0  # these are each other's complements; the rest pair off in order
@@ -71,7 +77,7 @@ def toy(
         domain=[True] * len(language),
         shape=[node.shape for node in nodes],
         arity=[len(node.atoms) or 1 for node in nodes],
-        atom=[_from_one(node.atoms or [k]) for k, node in enumerate(nodes)],
+        atom=[from_one(node.atoms or [k]) for k, node in enumerate(nodes)],
         Phase=2,
         complement=dict(pairs) | {second: first for first, second in pairs},
         occupies={(k, side): True for pair in pairs for side, k in enumerate(pair)},
@@ -83,17 +89,19 @@ def toy(
         E_ref=100 if connectives else 50,
         M=len(f),
         alpha=1,
-        f=_from_one(f),
-        Q=_from_one([[old.energy - new.energy for old, new in zip(language, row, strict=True)] for row in images]),
+        f=from_one(f),
+        Q=from_one([[old.energy - new.energy for old, new in zip(language, row, strict=True)] for row in images]),
         N=len(language),
-        state=_from_one(range(len(language))),
+        state=from_one(range(len(language))),
         K=2,
         level={1: [True] * len(entities), 2: dict.fromkeys(f[0], True)},
         offered=True,
         proposed=False,
     )
     costs = [Interpretation(model, [(term := expected_cost(k + 1)) == 0])(term) for k in range(len(f))]
-    model = model.but(cost=_from_one(costs), rung=_from_one(costs), J=len(f), E_c=costs[-1], budget="1/2")
+    model = model.but(
+        cost=from_one(costs), rung=from_one(costs), J=len(f), E_c=costs[(critical or 0) - 1], budget="1/2"
+    )
     return model.but(_regions(language, len(entities), f[0], model.values["E_ref"])) if regions else model
 
 
@@ -102,11 +110,12 @@ def _entity(triple: Triple) -> Node:
     return Node(energy, entropy, information)
 
 
-def _compounds(entities: list[Node]) -> list[Node]:
+def _compounds(entities: list[Node], joins: Sequence[tuple[int, int]] | None) -> list[Node]:
     negations = [node._replace(shape=NEGATION, atoms=(k,)) for k, node in enumerate(entities)]
     return negations + [
         Node(x.energy + y.energy, x.entropy + y.entropy, x.information + y.information, CONJUNCTION, (i, j))
         for (i, x), (j, y) in product(enumerate(entities), repeat=2)
+        if joins is None or (i, j) in joins
     ]
 
 
@@ -130,25 +139,25 @@ def _regions(language: list[Node], count: int, image: list[int], scale: int) -> 
         "d_H": [[hausdorff(first, second) for second in sets] for first in sets],
         "T_k": [sets.index({image[k] for k, own in enumerate(atoms) if region >= set(own)}) for region in sets],
         "coupled": [
-            [position[node.shape, tuple(nearest(i, region) for i in own)] for region in sets]
+            [position.get((node.shape, tuple(nearest(i, region) for i in own)), 0) for region in sets]
             for node, own in zip(language, atoms, strict=True)
         ],
     }
 
 
-def _from_one(values: Sequence[Any]) -> dict[int, Any]:
+def from_one(values: Sequence[Any]) -> dict[int, Any]:
     return dict(enumerate(values, 1))
 
 
 # Every attribute is halved. The first mechanism here is all that the paper hopes for.
 HALVING = toy([(2, 0, 2), (4, 0, 4)], [(1, 0, 1), (2, 0, 2)]).but(a="1/2", b="1/2", c="1/2")
 
-# Three entities, of energies 0, 1 and 16, with their 12 negations and conjunctions. The mechanism cools a conjunction
-# or a hot formula to energy 1, and the rest to 0. From any start the levels settle on the set of energies {0, 1}.
 COLD, MILD, HOT = (reversible(energy) for energy in (0, 1, 16))
-COOLING = toy(
-    [COLD, MILD, HOT],
-    lambda node: MILD if node.shape == CONJUNCTION or node.energy > 1 else COLD,
-    connectives=True,
-    regions=True,
-).but(a="1/8", b="1/8", c="1/4")
+
+
+def warms_compounds(node: Node) -> Triple:
+    return COLD if node.shape == ATOMIC else MILD
+
+
+# Two entities, of energies 0 and 1, with their negations and conjunctions. Every start leads to the set of both.
+COOLING = toy([COLD, MILD], warms_compounds, connectives=True, regions=True).but(a="1/8", b="1/8", c="1/4")

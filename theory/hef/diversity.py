@@ -1,0 +1,190 @@
+"""Theorem 5.4(i) and (ii), and Section 5.6: what a larger budget buys, and where the critical budget lies."""
+
+from ...kernel.authoring import (
+    BOOL, INT, Function, Induction, Proof, Term, Witness, exists, forall, function, implies, integers, ite, notation,
+    real, sequence, summation,
+)  # fmt: skip
+from ...kernel.claims import Details
+from ...kernel.core.terms import TermLike
+from .assumptions import BACKGROUND, a1, a2, a3, a4, a5, a6
+from .model import (
+    E_c, Formula, J, K, M, N, admission_rate, affordable_count, beta, budget, critical, each_mechanism, generated,
+    level, offered, r, rung, staircase, state, steepest,
+)  # fmt: skip
+from .paper import hef
+from .toys import HALVING, Number, from_one, reversible, toy
+
+diversity = hef.section("5.4 Energy and diversity")
+i, j, k, n = integers("i j k n")
+larger = real("budget'")
+richer, on_hand = function("level'", INT, Formula, BOOL), function("offered'", INT, INT, BOOL)
+proposes = function("G", INT, INT, BOOL)  # by mechanism, and by the size of the level just made
+
+
+@notation(r"\lvert {0}({1}) \rvert")
+def level_size(levels: Function, index: TermLike) -> Term:
+    return summation(i.between(1, N), ite(levels(index, state(i)), 1, 0))
+
+
+@notation()
+def self_generated(levels: Function, pool: Function) -> Term:
+    grown = pool(j, beta) | proposes(beta, level_size(levels, j + 1))
+    return forall([j.between(1, K - 1), each_mechanism], pool(j + 1, beta) == grown)
+
+
+SAME_START = (forall(r, level(1, r) == richer(1, r)), budget <= larger, generated(level, offered, budget))
+RUNGS = [reversible(energy) for energy in (0, "1/4", "1/2", 1)]
+ALL, ENDS = [True] * 4, {0: True, 3: True}
+FIRST, MORE = {1: True, 4: True}, from_one(ALL)
+feedback = diversity.reading(
+    "thm-5.4.i.self-generating",
+    "Diversity grows with the budget in self-generating mode",
+    given=[
+        *BACKGROUND,
+        *SAME_START,
+        generated(richer, on_hand, larger),
+        forall(each_mechanism, offered(1, beta) == on_hand(1, beta)),
+        self_generated(level, offered) & self_generated(richer, on_hand),
+    ],
+    then=level_size(level, K) <= level_size(richer, K),
+    says="The same holds when the generation rule adds mechanisms in response to each level.",
+    note="The rule may answer a poor level with new mechanisms. Here it adds two when a level has one entity, so the "
+    "smaller budget ends with three entities and the larger with two.",
+    evidence=[
+        toy(RUNGS, *([each] * 4 for each in RUNGS)).but(
+            {"budget'": "3/4", "level'": {1: ALL, 2: ENDS, 3: ENDS}, "offered'": {1: FIRST, 2: FIRST, 3: FIRST}},
+            K=3,
+            budget="1/4",
+            level={1: ALL, 2: [True], 3: [True] * 3},
+            offered={1: FIRST, 2: MORE, 3: MORE},
+            G={(2, 1): True, (3, 1): True},
+        )
+    ],
+    repair="thm-5.4.i",
+)
+included = forall(r, implies(level(n, r), richer(n, r)))
+MONOTONE_DIVERSITY: Details = {
+    "given": [*SAME_START, generated(richer, offered, larger)],
+    "then": forall([k.between(1, K), r], implies(level(k, r), richer(k, r))),
+    "says": "With a larger budget every level contains what it did before, so it is no smaller.",
+    "reading": "Both runs have the same mechanisms on hand at the same costs, as in controlled mode under A5.",
+    "evidence": [Proof(Induction(n, of=implies(n <= K, included), start=1))],
+    "example": HALVING.but({"budget'": 2, "level'": {1: [True] * 2, 2: dict.fromkeys((0, 2, 3, 4), True)}}),
+    "other_readings": [feedback],
+}
+diversity.theorem("thm-5.4.i", "A larger budget gives larger levels", **MONOTONE_DIVERSITY, uses=["def-2.11", "alg-1"])
+diversity.theorem(
+    "thm-s8.1.i", "Restated: a larger budget gives larger levels", **MONOTONE_DIVERSITY, uses=[a1, a2, a3, a4, a5, a6]
+)
+
+
+def priced(*costs: Number) -> Witness:
+    """Admissible mechanisms with these different costs, in order."""
+    listed = from_one(costs)
+    return Witness(Formula=1, domain=True, feasible=True, f=0, M=len(costs), J=len(costs), cost=listed, rung=listed)
+
+
+diversity.definition(
+    "def-ec",
+    "The critical budget",
+    then=critical(E_c),
+    says="E_c is the cost at which the number of affordable mechanisms rises fastest, per unit of cost since the last.",
+    reading="The paper gives no cost before the first, so the rate is taken from the second cost on.",
+    uses=["def-2.11"],
+    example=priced(1, 3, 4).but(E_c=4),
+    non_example=priced(1, 3, 4).but(E_c=3),
+)
+g = sequence("g")
+has_maximum = diversity.step(
+    "thm-5.4.ii.maximum",
+    "Finitely many numbers have a largest",
+    given=[J >= 2],
+    then=exists(j.between(2, J), forall(i.between(2, J), g(i) <= g(j))),
+    says="Among g(2), ..., g(J) one is at least as large as all the others.",
+    evidence=[Proof(Induction(J, start=2))],
+    example=Witness(J=2, g=0),
+)
+positive_maximiser = exists(j.between(2, J), (rung(j) > 0) & steepest(j))
+signed = diversity.reading(
+    "thm-5.4.ii.signed",
+    "The critical budget is positive when costs may be negative",
+    given=[*BACKGROUND, staircase(), J >= 2],
+    then=positive_maximiser,
+    says="With cost as Definition 2.11 gives it, the rate of admission still peaks at a positive budget.",
+    note="Compression has a negative cost. With mechanisms that cost -2, -1.75 and 1, the rate peaks at -1.75.",
+    evidence=[toy([(2, 0, 0), (3, 0, 0)], [(0, 0, 0), (1, 0, 0)], [("1/4", 0, 0), ("5/4", 0, 0)])],
+    repair="thm-5.4.ii",
+)
+for label, title, uses in (("thm-5.4.ii", "A", ["def-2.11"]), ("thm-s8.1.ii", "Restated: a", [a1, a2, a3, a4, a5, a6])):
+    diversity.theorem(
+        label,
+        f"{title} positive critical budget exists",
+        given=[staircase(), J >= 2, rung(1) >= 0],
+        then=positive_maximiser,
+        says="Some positive cost maximises the rate at which mechanisms become affordable.",
+        reading="There are finitely many costs, at least two, and none is negative, as the proof takes for granted.",
+        note="It says that finitely many numbers have a largest. It does not show a change of behaviour there.",
+        evidence=[
+            Proof(
+                Induction(n, of=implies(n <= J, rung(n) > 0), start=2),
+                has_maximum.at(g=admission_rate),
+            )
+        ],
+        example=priced(1, 3, 4),
+        uses=[*uses, "def-ec"],
+        steps=[has_maximum],
+        other_readings=[signed],
+    )
+
+bend = real("E_inflection")
+
+
+@notation()
+def bends_at(point: Term) -> Term:
+    """The staircase is strictly convex up to `point` and strictly concave after it."""
+    before, after = admission_rate(i - 1), admission_rate(i)
+    return forall(
+        i.between(3, J), implies(rung(i) <= point, before < after) & implies(rung(i - 2) >= point, before > after)
+    )
+
+
+diversity.remark(
+    "rem-9",
+    "The critical budget approximates the inflection of a smooth diversity curve",
+    given=[staircase(), bends_at(bend), j >= 3, j < J, steepest(j)],
+    then=(rung(j - 2) < bend) & (bend < rung(j + 1)),
+    says="If the costs trace a curve with one inflection, E_c is within two steps of it, and so tends to it as the "
+    "steps shrink.",
+    reading="The costs lie on the smooth curve. Costs drawn at random from it would not do: E_c then marks the "
+    "smallest gap, wherever that falls.",
+    example=priced(0, 4, 6, 7, 9, 13).but(j=4, E_inflection="13/2"),
+    uses=["def-ec"],
+)
+
+CLUSTERED = priced(1, 2, 3, 4, 5, 6, 100, "100.5").but(E_c="100.5", j=4)
+DISTINCT = (critical(E_c), J == M, rung(1) > 0)
+hef.section("5.6 Three characterisations").remark(
+    "sec-5.6",
+    "The critical budget is about the median cost",
+    given=DISTINCT,
+    then=(4 * affordable_count(E_c) >= M) & (4 * (affordable_count(E_c) - 1) <= 3 * M),
+    says="The budget of fastest admission, the median cost and the budget at which the effective number of "
+    "mechanisms moves fastest are three descriptions of one threshold.",
+    reading="Only the first two are compared, and loosely: E_c should at least lie between the quartiles.",
+    note="With costs 1 to 6, 100 and 100.5, the median is 4.5 and E_c is 100.5.",
+    evidence=[CLUSTERED],
+    uses=["def-ec"],
+    steps=[
+        diversity.step(
+            "sec-5.6.median",
+            "Admission is fastest at the median",
+            given=[*DISTINCT, 2 * j == M],
+            then=steepest(j) | steepest(j + 1),
+            says="The rate of admission peaks at one of the two middle costs.",
+            note="When costs are all different, the rate peaks at the smallest gap between two of them.",
+            evidence=[CLUSTERED],
+            repair="rem-9",
+        )
+    ],
+    repair="rem-9",
+)

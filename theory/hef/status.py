@@ -1,0 +1,144 @@
+"""Remarks 2 and 3 and Theorem 3.10: the paper's own account of what gives contraction."""
+
+from ...kernel.authoring import Proof, Term, exact, exp, implies, notation
+from ...kernel.core.terms import TermLike
+from .assumptions import STANDING, built_from_entities, positive_constants
+from .compression import keeps_order, largest_ratio, monotone_compressive, shrinks_gaps
+from .contraction import LINEAR, MONOTONE, NON_EXPANSIVE, increments_contract
+from .log_sobolev import SOBOLEV, rho
+from .model import (
+    a, alpha, b, c, cost, distance, energy, entity, entropy, f, for_pairs, information, lipschitz, phi, psi, r, s,
+    usable,
+)  # fmt: skip
+from .paper import hef
+from .toys import toy
+
+status = hef.section("3.6 The status of contraction")
+
+# The paper's example. It leaves S out, so S is 0.
+ISOMETRY = toy([(1, 0, 1), (1, 0, 2)], [("1/2", 0, "1/2"), ("1/2", 0, "3/2")]).but(
+    r=0, s=1, c="99/100", a="1/2", b="3/4"
+)
+
+
+def has(formula: Term, its_energy: TermLike, its_information: TermLike) -> Term:
+    return (energy(formula) == its_energy) & (entropy(formula) == 0) & (information(formula) == its_information)
+
+
+@notation()
+def two_point_example() -> Term:
+    half = exact("1/2")
+    inputs = entity(r) & entity(s) & usable(r) & usable(s) & has(r, 1, 1) & has(s, 1, 2)
+    return inputs & has(f(alpha, r), half, half) & has(f(alpha, s), half, 3 * half)
+
+
+EXISTS = "This asserts that an instance exists. The example shows that the hypotheses can be met, and the proof that "
+isometry = status.step(
+    "rem-2.isometry",
+    "The two-point example keeps its distance",
+    given=[positive_constants(), built_from_entities(), two_point_example()],
+    then=(distance(f(alpha, r), f(alpha, s)) == distance(r, s)) & implies(c < 1, ~lipschitz(alpha, c)),
+    says="Entities of 1 and 2 bits go to entities of 1/2 and 3/2, exactly as far apart, so no c < 1 will do.",
+    evidence=[Proof(distance(f(alpha, r), f(alpha, s)) == distance(r, s), distance(r, s) > 0)],
+    example=ISOMETRY,
+)
+status.remark(
+    "rem-2",
+    "A1 to A5 allow an isometry",
+    given=[*STANDING, two_point_example(), cost(alpha) < 0],
+    then=(distance(f(alpha, r), f(alpha, s)) == distance(r, s)) & implies(c < 1, ~lipschitz(alpha, c)),
+    says="A mechanism can meet A1 to A5, compress both of two entities at negative cost, and leave them exactly as "
+    "far apart. Its contraction constant is then 1.",
+    reading=EXISTS + "no constant below 1 then works.",
+    note="The example is right, but not tight: the constant can exceed 1. It is also monotone-compressive, with a = 1/2 "
+    "and b = 3/4, so it is itself a counterexample to Proposition 3.7.",
+    evidence=[Proof(isometry)],
+    example=ISOMETRY,
+)
+status.remark(
+    "rem-3",
+    "A ratio of values is not a ratio of differences",
+    given=[
+        positive_constants(),
+        built_from_entities(),
+        two_point_example(),
+        largest_ratio(alpha, information, b),
+        b < 1,
+    ],
+    then=implies(c < 1, ~lipschitz(alpha, c)),
+    says="A mechanism can have b < 1 and no contraction constant below 1.",
+    reading=EXISTS + "the mechanism then fails to contract. The remark's second sentence is the other reading.",
+    evidence=[Proof(isometry)],
+    example=ISOMETRY,
+    uses=["lem-s6.1", "rem-2", "prop-3.7", "prop-3.8", "thm-3.9.iii"],
+    other_readings=[
+        status.reading(
+            "rem-3.monotone",
+            "The two ratios agree under monotone compression",
+            given=[*STANDING, monotone_compressive(alpha, a, b)],
+            then=shrinks_gaps(alpha, information, b),
+            says="For a monotone-compressive mechanism, b also bounds the ratio of differences.",
+            note="The example of Remark 2 is monotone-compressive, with b = 3/4, and keeps its difference of one bit.",
+            evidence=[ISOMETRY],
+            repair=increments_contract,
+        )
+    ],
+)
+
+
+@notation()
+def brings_closer(mechanism: Term) -> Term:
+    """The least that any constant below 1 implies: different entities end up strictly closer."""
+    closer = distance(f(mechanism, phi), f(mechanism, psi)) < distance(phi, psi)
+    return for_pairs(implies(entity(phi) & (distance(phi, psi) > 0), closer))
+
+
+status.theorem("thm-3.10.i", "Status: the constant is at most 1", **NON_EXPANSIVE, uses=["prop-3.3"])
+status.theorem(
+    "thm-3.10.ii",
+    "Status: linear mechanisms contract",
+    **LINEAR,
+    then=brings_closer(alpha),
+    says="Under A1 to A5 a cheapest mechanism linear in E and H has some constant below 1.",
+    uses=["prop-3.8"],
+)
+status.theorem(
+    "thm-3.10.iii",
+    "Status: monotone-compressive mechanisms contract",
+    **MONOTONE,
+    then=brings_closer(alpha),
+    says="Under A1 to A5 a monotone-compressive cheapest mechanism has some constant below 1.",
+    uses=["prop-3.7"],
+)
+status.theorem(
+    "thm-3.10.iv",
+    "Status: a log-Sobolev inequality gives the constant exp(-rho)",
+    **SOBOLEV,
+    then=lipschitz(alpha, exp(-rho)),
+    says="Under A1 to A5 a cheapest mechanism with a log-Sobolev inequality shrinks distances by exp(-rho).",
+    uses=["thm-3.9.iii"],
+)
+
+swaps = (
+    entity(r)
+    & entity(s)
+    & usable(r)
+    & usable(s)
+    & has(r, 1, 2)
+    & has(s, 1, 3)
+    & has(f(alpha, r), 0, 2)
+    & has(f(alpha, s), 0, 1)
+)
+status.theorem(
+    "thm-3.10.v",
+    "Status: A1 to A5 alone do not give contraction",
+    given=[*STANDING, swaps],
+    then=~keeps_order(alpha, information) & implies(c < 1, ~lipschitz(alpha, c)),
+    says="Some mechanism that is not monotone meets A1 to A5 and has no constant below 1.",
+    reading=EXISTS + "the mechanism then fails to contract.",
+    note="The paper's suspicion is right. The example that it points to is monotone, so this one reverses the order: "
+    "2 and 3 bits go to 2 and 1.",
+    evidence=[Proof(distance(f(alpha, r), f(alpha, s)) == distance(r, s), distance(r, s) > 0)],
+    example=toy([(1, 0, 2), (1, 0, 3)], [(0, 0, 2), (0, 0, 1)]).but(r=0, s=1, c="99/100"),
+    uses=["rem-2"],
+)
