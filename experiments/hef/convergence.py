@@ -42,11 +42,11 @@ class Phylogeny:
         self._factor = axes * np.sqrt(variances.clip(0)) @ axes.T  # the symmetric root: no sign is left to LAPACK
         apart = ~np.eye(size, dtype=bool)
         self.neighbour = np.where(apart, distances, np.inf).argmin(axis=1)
-        distances = ((distances + distances.T) / tolerance).round()  # equal path lengths must compare equal
-        self.distant = apart & (distances >= np.quantile(distances[apart], CLOSE))
+        lengths = np.round((distances + distances.T) / tolerance)  # equal path lengths must compare equal
+        self.distant = apart & (lengths >= np.quantile(lengths[apart], CLOSE))
         spread = np.sqrt(np.diag(centred).clip(tolerance))
         kinship = centred / np.outer(spread, spread)
-        pairs = [pair[self.distant] for pair in (distances, kinship)]
+        pairs = [pair[self.distant] for pair in (lengths, kinship)]
         trend = np.hstack([np.vander((pair - pair.mean()) / (pair.std() or 1), DEGREE + 1) for pair in pairs])
         basis, sizes, _ = np.linalg.svd(trend, full_matrices=False)
         self.trend = basis[:, sizes > 1e-6 * sizes[0]]  # what distance and shared ancestry can explain of a pair

@@ -33,7 +33,7 @@ def task(settings: Json, _: bytes | None) -> Slice:
     return Slice(rows, result=read_surface(losses))
 
 
-def read_surface(losses: np.ndarray) -> dict[str, float]:
+def read_surface(losses: np.ndarray) -> Json:
     """Ratios that describe one run's losses, which are indexed by sweep (model, sample), capacity and step."""
     model, sample = losses[:, :, -1]
     in_time = losses[0, len(CAPACITIES) // 2]

@@ -15,6 +15,7 @@ import numpy as np
 from ...kernel.errors import InputError
 
 SEPARATORS = "\t;,|"
+SUMMARY = re.compile(r"((grand|sub) ?)?(totals?|sum|mean|average|median):?", re.IGNORECASE)  # labels a row of no data
 MISSING = dict.fromkeys(("", "na", "n/a", "nan"), np.nan)
 
 
@@ -104,7 +105,8 @@ def read_table(path: str | Path, expected: str = "species") -> Table:
     top = list(rows)[:20]
     named = [line for line in top if filled[line] > 1 and key(expected) in map(key, rows[line])]
     start = named[0] if named else next(line for line in rows if 2 * filled[line] > widest)
-    header, body = rows[start], {line: row for line, row in rows.items() if line > start and row != rows[start]}
+    header = rows[start]
+    body = {line: row for line, row in rows.items() if line > start and row != header and not SUMMARY.fullmatch(row[0])}
     for line, row in body.items():
         if any(row[len(header) :]):
             raise InputError(f"{path}, line {line}: {len(row)} cells under a header of {len(header)}")

@@ -80,14 +80,12 @@ def read_tree(path: Path) -> tuple[list[str], np.ndarray]:
     except (DataParseError, ValueError, RecursionError) as error:
         raise InputError(f"{path} cannot be read as a Newick tree: {error!s:.200}") from error
     tips, branches = tree.leaf_nodes(), [node for node in tree.postorder_node_iter() if node.parent_node]
-    if any(tip.taxon is None for tip in tips) or any(node.edge.length is None for node in branches):
+    if not branches or any(tip.taxon is None for tip in tips) or any(node.edge.length is None for node in branches):
         raise InputError(f"{path} needs a name on every tip and a length on every branch")
-    species, row = (
-        _bounded([key(tip.taxon.label) for tip in tips], path),
-        {node: at for at, node in enumerate(branches)},
-    )
+    species = _bounded([key(tip.taxon.label) for tip in tips], path)
+    row = {node: at for at, node in enumerate(branches)}
     below = np.zeros((len(branches), len(tips)))  # which tips each branch leads to
-    below[[row[tip] for tip in tips if tip in row], range(len(tips) if branches else 0)] = 1
+    below[[row[tip] for tip in tips], range(len(tips))] = 1
     for node in branches:
         if node.parent_node in row:
             below[row[node.parent_node]] += below[row[node]]

@@ -69,6 +69,7 @@ def decide(record: Json) -> dict[str, Finding]:
                 f"{trait['trait']}: support in {false:.0%} of simulations with no convergence (a test that ignores "
                 f"the tree: {Interval(*trait['null']['naive']['supported']):.0%}), and in {power:.0%} with it."
             )
+        controls += ["That is outside the bounds set for the controls."] * (not holds)
         outcome = (correlation_outcome if statistic == "rho" else gap_outcome)(traits)
         return Finding(controlled(outcome, holds), caveat + " ".join(measured), paper, " ".join(controls))
 

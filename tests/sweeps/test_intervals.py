@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-
 from lemmalab.numerics.intervals import Interval, bootstrap, student, wilson
 
 

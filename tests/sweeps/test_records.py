@@ -4,13 +4,12 @@ import sys
 from datetime import timedelta
 
 import pytest
-from typer.testing import CliRunner
-
 from lemmalab.app.cli import cli
 from lemmalab.app.progress import time_left
 from lemmalab.experiments import catalogue, records
 from lemmalab.experiments.records import Record, combine
 from lemmalab.kernel.errors import InputError
+from typer.testing import CliRunner
 
 
 def lemmalab_run(*arguments):
@@ -119,3 +118,11 @@ for study in catalogue().values():
 print(*{"torch", "numba", "sklearn", "pandas", "scipy", "matplotlib", "distributed"} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
+
+
+def test_every_recorded_result_draws():
+    for record in map(Record.load, records.RESULTS.glob("*.json.gz")):
+        study = catalogue.find_study(record.study)
+        figures = study.draw(record.content)
+        assert figures.keys() <= study.rules.keys()
+        assert all(figure.axes for figure in figures.values())

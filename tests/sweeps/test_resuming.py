@@ -6,7 +6,6 @@ import signal
 
 import pytest
 from distributed import LocalCluster
-
 from lemmalab.experiments.study import Job, Request
 from lemmalab.experiments.sweep import run_job, sweep
 

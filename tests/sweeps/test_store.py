@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from lemmalab.experiments.store import RunDirectory
 from lemmalab.experiments.study import Job, Slice
 from lemmalab.experiments.sweep import run_job, sweep
