@@ -1,0 +1,159 @@
+"""The Fisher information of a distribution in one direction: E[(d log p)²], for each member of its batch.
+
+A rule takes the distribution and `d`, which differentiates its parameters in that direction. A family without a
+rule is handled from its log-normaliser or its log-density.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch import distributions as D
+
+from .calculus import Along
+from .scores import mean_square_score
+from .special import polygamma
+
+Rule = Callable[[Any, Along], Tensor]
+RULES: dict[type, Rule] = {}
+
+
+def information(law: D.Distribution, d: Along) -> Tensor:
+    # A subclass shares its parent's rule only while it shares the parent's density.
+    family = next(cls for cls in type(law).__mro__ if "log_prob" in vars(cls))
+    if family in RULES:
+        return RULES[family](law, d)
+    if issubclass(family, D.ExponentialFamily) and law.event_shape:
+        return exponential_family(law, d)
+    return mean_square_score(law, d)
+
+
+def rule(*families: type) -> Callable[[Rule], Rule]:
+    def register(function: Rule) -> Rule:
+        RULES.update(dict.fromkeys(families, function))
+        return function
+
+    return register
+
+
+def given_as_logits(law: D.Distribution) -> bool:
+    """Converting between the two forms clamps, so a rule must use the one that the decoder computed."""
+    return next(name for name in vars(law) if name in ("probs", "logits")) == "logits"
+
+
+@rule(D.Independent)
+def independent(law: D.Independent, d: Along) -> Tensor:
+    return information(law.base_dist, d).reshape(*law.batch_shape, -1).sum(-1)
+
+
+@rule(D.TransformedDistribution)
+def transformed(law: D.TransformedDistribution, d: Along) -> Tensor:
+    """A fixed bijection of the observation loses no information."""
+    with torch.random.fork_rng(devices=[]):
+        x = law.base_dist.sample()
+    for transform in law.transforms:
+        x = transform(x)
+    if x.requires_grad or not all(transform.bijective for transform in law.transforms):
+        return mean_square_score(law, d)
+    return information(law.base_dist, d).reshape(*law.batch_shape, -1).sum(-1)
+
+
+@rule(D.Bernoulli)
+def bernoulli(law: Any, d: Along) -> Tensor:
+    if given_as_logits(law):
+        return d(law.logits)[0] ** 2 * torch.sigmoid(law.logits) * torch.sigmoid(-law.logits)
+    return d(law.probs)[0] ** 2 / (law.probs * (1 - law.probs))
+
+
+@rule(D.Binomial)
+def binomial(law: D.Binomial, d: Along) -> Tensor:
+    return law.total_count * bernoulli(law, d)
+
+
+@rule(D.Geometric)
+def geometric(law: D.Geometric, d: Along) -> Tensor:
+    return bernoulli(law, d) / law.probs
+
+
+@rule(D.Categorical)
+def categorical(law: Any, d: Along) -> Tensor:
+    if given_as_logits(law):
+        return (d(law.logits)[0] ** 2 * law.probs).sum(-1)
+    return (d(law.probs)[0] ** 2 / law.probs).sum(-1)
+
+
+@rule(D.OneHotCategorical, D.Multinomial)
+def counts(law: Any, d: Along) -> Tensor:
+    return getattr(law, "total_count", 1) * categorical(law._categorical, d)
+
+
+@rule(D.Poisson)
+def poisson(law: D.Poisson, d: Along) -> Tensor:
+    return d(law.rate)[0] ** 2 / law.rate
+
+
+@rule(D.Exponential)
+def exponential(law: D.Exponential, d: Along) -> Tensor:
+    return (d(law.rate)[0] / law.rate) ** 2
+
+
+def location_scale(of_location: float, of_scale: float) -> Rule:
+    def symmetric(law: Any, d: Along) -> Tensor:
+        loc, scale = d(law.loc, law.scale)
+        return (of_location * loc**2 + of_scale * scale**2) / law.scale**2
+
+    return symmetric
+
+
+RULES.update({D.Normal: location_scale(1, 2), D.Laplace: location_scale(1, 1), D.Cauchy: location_scale(0.5, 0.5)})
+
+
+@rule(D.Gamma)
+def gamma(law: D.Gamma, d: Along) -> Tensor:
+    k = law.concentration
+    shape, rate = d(k, law.rate)
+    return (polygamma(k, 1) - 1 / k) * shape**2 + k * (shape / k - rate / law.rate) ** 2
+
+
+@rule(D.Dirichlet)
+def dirichlet(law: D.Dirichlet, d: Along) -> Tensor:
+    alpha = law.concentration
+    (change,) = d(alpha)
+    return (polygamma(alpha, 1) * change**2).sum(-1) - polygamma(alpha.sum(-1), 1) * change.sum(-1) ** 2
+
+
+@rule(D.Beta)
+def beta(law: D.Beta, d: Along) -> Tensor:
+    return dirichlet(law._dirichlet, d)
+
+
+@rule(D.VonMises)
+def von_mises(law: D.VonMises, d: Along) -> Tensor:
+    k = law.concentration
+    loc, concentration = d(law.loc, k)
+    mean_cosine = torch.special.i1e(k) / torch.special.i0e(k)
+    return k * mean_cosine * loc**2 + (1 - mean_cosine / k - mean_cosine**2) * concentration**2
+
+
+@rule(D.MultivariateNormal, D.LowRankMultivariateNormal)
+def multivariate_normal(law: Any, d: Along) -> Tensor:
+    root = law.scale_tril
+    loc, change = d(law.loc, root)
+    shift = torch.linalg.solve_triangular(root, loc.unsqueeze(-1), upper=False)
+    stretch = torch.linalg.solve_triangular(root, change, upper=False)
+    return shift.square().sum((-1, -2)) + (stretch + stretch.mT).square().sum((-1, -2)) / 2
+
+
+def exponential_family(law: Any, d: Along) -> Tensor:
+    """The second derivative of the log-normaliser along the change of the natural parameters."""
+    natural = law._natural_params
+    t = torch.zeros(law.batch_shape, dtype=natural[0].dtype, requires_grad=True)
+    moved = [
+        eta + change * t.reshape(*t.shape, *[1] * (eta.dim() - t.dim()))
+        for eta, change in zip(natural, d(*natural), strict=True)
+    ]
+    (slope,) = torch.autograd.grad(law._log_normalizer(*moved).sum(), t, create_graph=True)
+    return torch.autograd.grad(slope.sum(), t, create_graph=True)[0]
