@@ -22,11 +22,11 @@ from .settings import Settings
 
 @dataclass
 class History:
-    """The evaluations so far."""
+    """The evaluations so far, and the logged step at which the run memorised."""
 
     steps: list[int] = field(default_factory=list)
-    train_acc: list[float] = field(default_factory=list)
     test_acc: list[float] = field(default_factory=list)
+    memorised_at: float | None = None
 
 
 class Trainer:
@@ -75,13 +75,14 @@ class Trainer:
             row |= self._measure("test")
         if scheduled:  # an extra evaluation at the end would shorten the wait that grokking asks for
             self.history.steps.append(step)
-            self.history.train_acc.append(row["train_acc"])
             self.history.test_acc.append(row["test_acc"])
             self._detect()
         logged = diverged or "test_acc" in row or step % settings.log_every == 0
         if logged:
             for name, vector in (("weight_norm_sq", self.weights), ("grad_norm_sq", self.engine.gradient)):
                 row[name] = float(vector @ vector)
+            if self.history.memorised_at is None:
+                self.history.memorised_at = events.memorised_at([step], [row["train_acc"]])
         if diverged or step == self.last_step:
             self.result = self._summary(row, diverged)
         else:
@@ -110,7 +111,7 @@ class Trainer:
         final = {name: value if isfinite(value) else None for name, value in row.items() if name != "step"}
         return {
             "steps": self.step,
-            "memorised_at": events.memorised_at(self.history.steps, self.history.train_acc),
+            "memorised_at": self.history.memorised_at,
             "grokked_at": self.grokked_at,
             "censored": self.grokked_at is None,
             "diverged": diverged,

@@ -46,6 +46,7 @@ def test_a_run_groks_and_stops_the_stated_time_later(tmp_path):
     run = training.train(GROKS, tmp_path)
     result, accuracy = run.result, run.metrics.set_index("step").test_acc
     assert result["memorised_at"] < result["grokked_at"] == result["steps"] - 100
+    assert result["memorised_at"] == run.metrics.step[run.metrics.train_acc > 0.99].iloc[0]
     assert min(accuracy[result["grokked_at"]], accuracy[result["grokked_at"] + 50]) > 0.95
     pairs, labels = map(torch.from_numpy, data.split(GROKS)["test"])
     right = (training.trained_model(GROKS, tmp_path)(pairs).argmax(1) == labels).sum().item()

@@ -22,7 +22,8 @@ def summarise(run: Run) -> Json:
 
     settings, result, metrics = run.job.settings, run.result, run.metrics
     curve = metrics[metrics.step % settings["eval_every"] == 0].set_index("step")
-    accuracy, grokked, memorised = curve.test_acc, result["grokked_at"], result["memorised_at"]
+    accuracy, grokked = curve.test_acc, result["grokked_at"]
+    memorised = events.memorised_at(curve.index, curve.train_acc)  # at an evaluation, so that the test has been read
     later = min(settings["after_grokking"] or 0, LATER)
     return {name: settings[name] for name in KEPT} | {
         "steps": result["steps"],
