@@ -1,5 +1,6 @@
 """The `lemmalab` command. Exit status: 0 when the job ran, 1 when a gate failed, 2 for bad input."""
 
+import gc
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -15,6 +16,8 @@ EXTRAS = {
     "numba": "experiments",
     "sklearn": "experiments",
     "transformers": "experiments",
+    "dendropy": "experiments",
+    "threadpoolctl": "experiments",
     "distributed": "cluster",
 }
 
@@ -27,6 +30,7 @@ for _, name, _ in iter_modules(commands.__path__):
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # collecting while large libraries load costs a sixth of a short command
     try:
         cli(prog_name="lemmalab")
     except (InputError, OSError) as error:
@@ -35,6 +39,8 @@ def main() -> None:
         if error.name not in EXTRAS:
             raise
         _refuse(f'this needs {error.name}. In a clone of lemmalab, run: pip install ".[{EXTRAS[error.name]}]"')
+    finally:
+        gc.freeze()  # nor is there any use in collecting at exit
 
 
 def _refuse(cause: str) -> None:

@@ -1,7 +1,7 @@
 """All that a theory file needs. `lemmalab` exports these names."""
 
 from .claims import Claim, Theory
-from .core.terms import BOOL, INT, REAL, Function, Sort, Term
+from .core.terms import BOOL, INT, REAL, Function, Sort, Term, TermLike
 from .core.witness import Witness
 from .evidence import FiniteModel, Fuzz, Induction, Proof, UpTo
 from .language import (
@@ -12,6 +12,7 @@ from .language import (
 
 __all__ = [
     "BOOL", "INT", "REAL", "Claim", "FiniteModel", "Function", "Fuzz", "H", "I", "Induction", "Proof", "Sort", "Term",
+    "TermLike",
     "Theory", "UpTo", "Witness", "all_of", "any_of", "at", "boolean", "booleans", "cos", "cosh", "derivative", "erf", "exact",
     "exists", "exp", "floor", "forall", "function", "implies", "integer", "integers", "ite", "log", "log2", "maximum",
     "minimum", "notation", "pi", "random_variables", "real", "reals", "sequence", "sigmoid", "sin", "sinh", "smooth",

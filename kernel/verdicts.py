@@ -22,7 +22,7 @@ from .search.prover import Prover, flatten
 from .search.witnesses import find
 
 VERDICTS = ("proved", "bounded", "tested", "refuted", "open", "informal", "assumed", "defined")
-PROOF_EFFORT = 4 * SECOND
+FIRST_EFFORT, PROOF_EFFORT = 2 * SECOND, 7 * SECOND
 MIN_CASES = 20  # fewer that meet the hypotheses are no test
 
 
@@ -87,10 +87,13 @@ class _Trial:
             return self.search(True, evidence.fixed) or Judgement("open", "The search found no counterexample.")
         if isinstance(evidence, Fuzz):
             return self._fuzz(evidence)
-        result = self._up_to(evidence) if isinstance(evidence, UpTo) else self._prove(evidence)
-        if result.verdict == "open":
-            return self.search(thorough=True) or result
-        return self._with_example(result)
+        attempt = self._up_to if isinstance(evidence, UpTo) else self._prove
+        result = attempt(evidence, FIRST_EFFORT * evidence.effort)
+        if result.verdict == "open":  # before the long attempt, make sure that it is worth making
+            if refutation := self.search(thorough=True):
+                return refutation
+            result = attempt(evidence, PROOF_EFFORT * evidence.effort)
+        return result if result.verdict == "open" else self._with_example(result)
 
     # Witnesses
 
@@ -140,8 +143,8 @@ class _Trial:
 
     # Proofs
 
-    def _prove(self, evidence: Proof) -> Judgement:
-        prover = Prover(Budget(PROOF_EFFORT * evidence.effort))
+    def _prove(self, evidence: Proof, effort: float) -> Judgement:
+        prover = Prover(Budget(effort))
         given, goal, hints = self.statement.hypotheses, self.statement.conclusion, [*map(_hint, evidence.hints)]
         proofs = _certify(prover, given, goal, hints)
         if proofs is None:
@@ -150,12 +153,12 @@ class _Trial:
         for k, hypothesis in enumerate(given):
             others = given[:k] + given[k + 1 :]
             used = any(part in set(proof.given) for proof in proofs for part in conjuncts(hypothesis))
-            prover.budget = Budget(60_000 if used else PROOF_EFFORT)
+            prover.budget = Budget(25_000 if used else effort)
             if _certify(prover, others, goal, hints):
                 unneeded.append(k)
         return replace(_succeeded("proved", "Proved", proofs), unneeded=tuple(unneeded), general=True)
 
-    def _up_to(self, evidence: UpTo) -> Judgement:
+    def _up_to(self, evidence: UpTo, effort: float) -> Judgement:
         known, free = symbols(self.terms), all_of(self.terms).free
         spans = {}
         for name, most in evidence.sizes.items():
@@ -168,7 +171,7 @@ class _Trial:
         for sizes in product(*spans.values()):
             at = Interpretation(Witness(dict(zip(spans, sizes, strict=True))), [*self.terms, *formulas])
             sized = [Cited(at(h.formula)) if isinstance(h, Cited) else at(h) for h in hints if not isinstance(h, Induction)]
-            prover = Prover(Budget(PROOF_EFFORT * evidence.effort))
+            prover = Prover(Budget(effort))
             given = [at.confinement, *map(at, self.statement.hypotheses)]
             found = _certify(prover, given, at(self.statement.conclusion), sized)
             if found is None:

@@ -6,7 +6,7 @@ undefined term has some unknown value; the conditions made here never depend on 
 
 from functools import lru_cache
 
-from .folding import all_of, any_of, fold, implies, negation
+from .folding import all_of, any_of, conjuncts, fold, implies, negation
 from .rewrite import binder
 from .terms import BINDERS, INT, TRUE, ZERO, Term
 
@@ -24,7 +24,7 @@ def defined(term: Term) -> Term:
         return _any_defined([negation(args[0]), args[1]])
     if term.op == "ite":
         test = args[0]
-        return all_of([defined(test), implies(test, defined(args[1])), implies(negation(test), defined(args[2]))])
+        return all_of([defined(test), _provided(test, defined(args[1])), _provided(negation(test), defined(args[2]))])
     return all_of([*map(defined, args), side_condition(term)])
 
 
@@ -47,11 +47,24 @@ def side_condition(term: Term) -> Term:
 
 
 def positive(term: Term) -> Term:
-    return fold("lt", [ZERO, term])
+    return TRUE if _plainly_positive(term) else fold("lt", [ZERO, term])
 
 
 def nonzero(term: Term) -> Term:
-    return negation(fold("eq", [term, ZERO]))
+    return TRUE if _plainly_positive(term) else negation(fold("eq", [term, ZERO]))
+
+
+def _plainly_positive(term: Term) -> bool:
+    if term.op in ("add", "mul"):
+        return all(map(_plainly_positive, term.args))
+    if term.op == "log":
+        return term.args[0].op == "const" and term.args[0].data > 1
+    return term.op in ("exp", "pi") or (term.op == "const" and term.data > 0)
+
+
+def _provided(premise: Term, condition: Term) -> Term:
+    known = set(conjuncts(premise))
+    return implies(premise, all_of(part for part in conjuncts(condition) if part not in known))
 
 
 def _any_defined(options: list[Term]) -> Term:
@@ -59,4 +72,4 @@ def _any_defined(options: list[Term]) -> Term:
     partial = [option for option in options if defined(option) is not TRUE]
     others_fail = all_of(negation(option) for option in options if defined(option) is TRUE)
     one_holds = [all_of([defined(option), option]) for option in partial] if len(partial) > 1 else []
-    return implies(others_fail, any_of([all_of(map(defined, partial)), *one_holds]))
+    return _provided(others_fail, any_of([all_of(map(defined, partial)), *one_holds]))

@@ -191,15 +191,15 @@ def shannon(a: Sequence[Term], b: Sequence[Term], given: Sequence[Term]) -> Theo
     return _theorem([], unfold(information(a, b, given) >= 0), method="Shannon's inequalities")
 
 
-def rising(f: Term, x: Term, a: Term, b: Term, strict: bool) -> Theorem:
-    """By the mean value theorem, f does not fall from x = a to x = b if its derivative between them is not negative."""
+def monotone(f: Term, x: Term, a: Term, b: Term, rising: bool, strict: bool) -> Theorem:
+    """By the mean value theorem, f rises or falls from x = a to x = b as its derivative between them says."""
     _require(x.op == "var" and x.sort == REAL and is_continuous(f, x), "not continuous in a real variable")
-    t, order = fresh(x, f, a, b), "lt" if strict else "le"
+    t, order, way = fresh(x, f, a, b), "lt" if strict else "le", 1 if rising else -1
     g = substitute(f, {x: t})
     closed, inside = (all_of([fold(op, [a, t]), fold(op, [t, b])]) for op in ("le", "lt"))
-    slope = all_of([smooth(g, t), fold(order, [ZERO, differentiate(g, t)])])
+    slope = all_of([smooth(g, t), fold(order, [ZERO, differentiate(g, t)][::way])])
     given = [binder("forall", t, implies(closed, defined(g))), binder("forall", t, implies(inside, slope))]
-    goal = implies(fold(order, [a, b]), fold(order, [substitute(f, {x: a}), substitute(f, {x: b})]))
+    goal = implies(fold(order, [a, b]), fold(order, [substitute(f, {x: a}), substitute(f, {x: b})][::way]))
     return _theorem(given, goal, method="the sign of a derivative")
 
 
@@ -232,6 +232,11 @@ def sum_dominates(whole: Term, points: Sequence[Term]) -> Theorem:
     bounds = [implies(in_range(whole, point), fold("le", [instance(whole, point), whole])) for point in points]
     given = binder("forall", index, fold("le", [ZERO, body]), low, high)
     return _theorem([given], all_of([fold("le", [ZERO, whole]), *bounds]), method="termwise bounds")
+
+
+def sum_is_empty(whole: Term) -> Theorem:
+    _, _, low, high = _summand(whole)
+    return _theorem([], implies(fold("lt", [high, low]), whole == 0))
 
 
 def sum_ends_with(whole: Term) -> Theorem:

@@ -13,7 +13,7 @@ from ..core.rules import Theorem, Unproved, lemma
 from ..core.terms import REAL, ZERO, Term, free_variables, fresh, make, variable
 from . import smt
 from .prover import Given, Prover
-from .shapes import factors, gap, ground, has, is_analytic, is_comparison, minus, replace, zeros
+from .shapes import factors, gap, ground, has, is_analytic, is_comparison, is_mixed, minus, replace, zeros
 
 
 def positives(given: Given, *terms: Term) -> list[Term]:
@@ -56,30 +56,36 @@ def glue(prover: Prover, proofs: Sequence[Theorem], goal: Term, opaque: Sequence
     return rules.cut(proofs, smt.solve(prover.budget, shown, goal, opaque=opaque))
 
 
-def by_normal_forms(prover: Prover, given: Given, goal: Term) -> Theorem:
+def by_normal_forms(prover: Prover, given: Given, goal: Term, levels: Sequence[int] = (0, 1)) -> Theorem:
     """Write everything over common atoms, so that the solver sees the laws of exp and log."""
     comparisons = [t for t in ground(*given, goal) if is_comparison(t) and has([t], "analytic")]
     sides = [*dict.fromkeys(side for t in comparisons for side in t.args if has([side], "analytic"))]
     equations = simplified(prover, given, sides, factor=False)
     forms = {equation.goal.args[0]: equation.goal.args[1] for equation in equations}
     new_given, new_goal = [substitute(term, forms) for term in given], substitute(goal, forms)
-    for level in (0, 1, 2):
+    for level in levels:
         with prover.budget.attempt():
-            proof = smt.with_lemmas(prover.budget, new_given, new_goal, level, 60_000)
+            proof = smt.with_lemmas(prover.budget, new_given, new_goal, level, 30_000 if level < 2 else 150_000)
             shown = [*given, *(equation.goal for equation in equations)]
             return rules.cut(equations, smt.solve(prover.budget, shown, goal, [proof], opaque=[*forms, *forms.values()]))
     raise Unproved("normal forms were not enough")
 
 
-def by_factors(prover: Prover, given: Given, goal: Term) -> Theorem:
-    """Find the sign of each factor, splitting on a simple factor that has both."""
+def by_factors(prover: Prover, given: Given, goal: Term, lone: bool = False) -> Theorem:
+    """Find the sign of each factor, splitting on a simple factor that has both.
+
+    With just one mixed factor this is seldom progress, and is done only if `lone`.
+    """
     equation, form = restated(prover, given, goal, factor=True)
     parts = sorted(factors(form), key=lambda part: (has(part[:1], "analytic"), part[0].depth))
     if goal.op == "eq" or (len(parts) == 1 and parts[0][1] == 1):
         raise Unproved("there is nothing to factor")
     floats = prover.samples(given, goal)
     signs = {base: set(np.unique(floats.sign(base)).tolist()) & {-1, 0, 1} for base, _ in parts}
-    with prover.within("factors", 6):
+    steady = all(len(found) == 1 for base, found in signs.items() if not is_mixed(base))
+    if lone != (steady and sum(map(is_mixed, signs)) == 1):
+        raise Unproved("these factors are for another time")
+    with prover.within("factors", 8):
         for base, k in parts:
             if k % 2 and signs[base] >= {-1, 1}:
                 return split(prover, given, fold("le", [ZERO, base]), goal)
@@ -91,7 +97,7 @@ def by_factors(prover: Prover, given: Given, goal: Term) -> Theorem:
                 proofs.append(prover.prove(given, fold("lt" if strict else "le", sides)))
             elif strict:
                 proofs.append(prover.prove(given, negation(fold("eq", [base, ZERO]))))
-    return glue(prover, proofs, goal, [*goal.args, *signs])
+    return glue(prover, proofs, goal, [*(side for side in goal.args if side not in set(ground(form))), *signs])
 
 
 def split(prover: Prover, given: Given, condition: Term, goal: Term) -> Theorem:

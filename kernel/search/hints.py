@@ -8,8 +8,8 @@ from ..core.rules import Theorem, Unproved
 from ..core.terms import Term, lift
 from ..evidence import Induction
 from .budget import SECOND
+from .induction import induct
 from .prover import Given, Prover, flatten
-from .tactics import induct
 
 
 class Cited:

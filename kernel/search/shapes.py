@@ -75,6 +75,15 @@ def factors(term: Term) -> list[tuple[Term, int]]:
     return [] if term.op == "const" else [(term, 1)]
 
 
+def is_mixed(factor: Term) -> bool:
+    """Whether a sum holds both exp or log and something else that varies, so that algebra alone misses its sign."""
+    if factor.op != "add":
+        return False
+    atoms = {base for summand in factor.args for base, _ in factors(summand) if base.free}
+    kinds = {"algebraic" if atom.op in ("sqrt", "var") else atom.op for atom in atoms}
+    return len(atoms) > 1 and (len(kinds) > 1 or kinds.isdisjoint({"algebraic", "exp"}))
+
+
 def summands(term: Term) -> Sequence[Term]:
     return term.args if term.op == "add" else () if term is ZERO else (term,)
 

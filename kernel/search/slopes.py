@@ -12,12 +12,12 @@ from ..core.calculus import differentiate, is_continuous
 from ..core.folding import fold, product
 from ..core.rewrite import substitute
 from ..core.rules import Theorem, Unproved
-from ..core.terms import INT, REAL, ZERO, Term, free_variables, fresh, lift, variable
+from ..core.terms import INT, REAL, ZERO, Term, free_variables, fresh, lift, make, variable
 from ..errors import InputError
 from .analysis import glue, positives, restated, split
 from .floats import Floats
 from .prover import Given, Prover
-from .shapes import coefficient, factors, gap, ground, has, is_analytic, is_comparison, minus, zeros
+from .shapes import coefficient, factors, gap, ground, has, is_analytic, is_comparison, is_mixed, minus, zeros
 
 _ANCHORS = tuple(map(lift, (0, 1, Fraction(1, 2), -1, 2)))
 _SHARES = (0.02, 0.3, 0.7, 0.999)  # of the way from the anchor to the point
@@ -33,13 +33,13 @@ def by_slope(prover: Prover, given: Given, goal: Term) -> Theorem:
         return prover.complete(given, rules.instantiate(proof, {real: x for x, real in reals.items()}))
     equation, form = restated(prover, given, goal, factor=False)
     floats = prover.samples(given, goal)
-    with prover.within("slope", 6):
-        for _, _, f, weight, x, anchor in sorted(_plans(prover, given, form, floats), key=lambda plan: plan[:2])[:4]:
-            with prover.budget.attempt(prover.budget.left * 0.7):
+    with prover.within("slope", 7):
+        for _, _, f, weight, x, anchor in sorted(_plans(prover, given, form, floats), key=lambda plan: plan[:2])[:3]:
+            with prover.budget.attempt(prover.budget.left * 0.85):
                 proofs = [equation, _from_anchor(prover, given, f, x, anchor, goal.op)]
                 if f is not form:
                     proofs.append(prover.prove(given, fold("lt", [ZERO, weight])))
-                    proofs.append(prover.complete(given, rules.identity(form == weight * f, positives(given, form))))
+                    proofs.append(prover.complete(given, rules.identity(form == make("mul", weight, f), positives(given, form))))
                 return glue(prover, proofs, goal, [*goal.args, form, f, weight])
     raise Unproved("no derivative has the right sign")
 
@@ -52,8 +52,8 @@ def _plans(prover: Prover, given: Given, form: Term, floats: Floats) -> Iterator
                 if not is_continuous(f, x):
                     continue
                 slope = normal_form(differentiate(f, x), positives(given, f))
-                hard = [base for base, _ in factors(slope) if base.op == "add" and has([base], "analytic")]
-                difficulty = sum(is_analytic(term) and bool(term.free) for term in ground(*hard))
+                hard = [base for base, _ in factors(slope) if is_mixed(base)]
+                difficulty = bool(hard) + sum(is_analytic(term) and x in term.free for term in ground(*hard))
                 for anchor in _anchors(given, form, slope, x):
                     prover.budget.spend(3_000)
                     if _bears_out(floats, f, slope, x, anchor):
@@ -63,17 +63,17 @@ def _plans(prover: Prover, given: Given, form: Term, floats: Floats) -> Iterator
 
 
 def _variants(given: Given, form: Term, x: Term, floats: Floats) -> Iterator[tuple[Term, Term]]:
-    """The form itself, and the form over the coefficient of a log, so that differentiating removes that log."""
+    """The form itself, without its simple factors, and over the coefficient of a log, which differentiating removes."""
     yield form, lift(1)
-    seen = set()
+    weights = [product(base**k for base, k in factors(normal_form(form)) if not is_mixed(base))]
     for atom in (term for term in ground(form) if term.op in ("log", "exp") and x in term.free):
-        for divisor in (parts[0],) if (parts := coefficient(form, atom)) else ():
-            for weight in (divisor, product([divisor, atom]))[: 1 + (atom.op == "exp")]:
-                signs = set(np.unique(floats.sign(weight)).tolist()) & {-1, 0, 1}
-                if x in weight.free and signs in ({1}, {-1}) and weight not in seen:
-                    seen.add(weight)
-                    weight = product([int(signs.pop()), weight])
-                    yield normal_form(form / weight, positives(given, form), factor=False), weight
+        if parts := coefficient(form, atom):
+            weights += [parts[0], product([parts[0], atom])][: 1 + (atom.op == "exp")]
+    for weight in dict.fromkeys(map(normal_form, weights)):
+        signs = set(np.unique(floats.sign(weight)).tolist()) & {-1, 0, 1}
+        if x in weight.free and signs in ({1}, {-1}):
+            signed = product([int(signs.pop()), weight])
+            yield normal_form(form / signed, positives(given, form), factor=False), signed
 
 
 def _anchors(given: Given, form: Term, slope: Term, x: Term) -> list[Term]:
@@ -101,16 +101,11 @@ def _from_anchor(prover: Prover, given: Given, f: Term, x: Term, anchor: Term, o
     proofs = [prover.prove(given, fold("le" if strict else op, [ZERO, start]))]
     if strict:
         proofs.append(prover.prove(given, ~fold("eq", [x, anchor])))
-    opaque = [f, start, anchor]
-    for a, b, sign in ((anchor, x, 1), (x, anchor, -1)):
-        if (floats.sign(minus(b, a)) > 0).any() or not (side := prover.attempt(given, fold("le", [b, a]), 200_000)):
-            side = prover.complete(given, rules.rising(f if sign > 0 else product([-1, f]), x, a, b, strict))
-            for end, value in zip(side.goal.args[-1].args if side.goal.op == "implies" else side.goal.args, (start, f)[::sign], strict=False):
-                if end is not value:
-                    proofs.append(prover.prove(given, fold("eq", [end, sign * value])))
-                    opaque.append(end)
-        proofs.append(side)
-    return glue(prover, [*proofs, rules.leibniz(f, x, anchor)], fold(op, [ZERO, f]), opaque)
+    for a, b in ((anchor, x), (x, anchor)):
+        occurs = (floats.sign(minus(b, a)) > 0).any()
+        never = None if occurs else prover.attempt(given, fold("le", [b, a]), 200_000)
+        proofs.append(never or prover.complete(given, rules.monotone(f, x, a, b, a is anchor, strict)))
+    return glue(prover, [*proofs, rules.leibniz(f, x, anchor)], fold(op, [ZERO, f]), [f, start, anchor])
 
 
 def by_pieces(prover: Prover, given: Given, goal: Term) -> Theorem:

@@ -13,7 +13,7 @@ from .budget import Budget
 from .instances import lemmas, refinements
 from .shapes import ground, has
 
-OVERHEAD = 4_000  # of one question, in budget units
+OVERHEAD = 2_500  # of one question, in budget units
 
 
 class Satisfiable(Unproved):
@@ -74,7 +74,7 @@ def _replay(
 ) -> Theorem:
     """Make the theorem from as few premises as z3 needs, which cvc5 replays more easily."""
     count = len(given) + len(facts)
-    core = ask(budget, script, engine, limit, want_core=True).core if count > 2 else None
+    core = ask(budget, script, engine, limit, want_core=True).core if count > 8 or (facts and count > 2) else None
     if core is not None and len(core) <= count:
         needed = [term for k, term in enumerate(given) if k in core]
         used = [fact for k, fact in enumerate(facts, len(given)) if k in core]

@@ -5,170 +5,228 @@ from itertools import combinations, permutations
 
 from ..core import rules
 from ..core.algebra import normal_form
-from ..core.folding import fold, implies, product, total
-from ..core.rewrite import binder, in_range, instance, substitute, unfold
+from ..core.folding import fold, product, total
+from ..core.rewrite import in_range, instance, substitute, unfold
 from ..core.rules import Theorem, Unproved
-from ..core.terms import INT, ONE, REAL, ZERO, Term, fresh, make, subterms, variable
-from . import quantifiers, tactics
-from .analysis import positives
+from ..core.terms import BINDERS, INT, ONE, REAL, ZERO, Term, fresh, lift, make, subterms, variable
+from . import quantifiers
+from .analysis import glue, positives
+from .induction import induct
 from .prover import Given, Prover, flatten
 from .shapes import coefficient, factors, gap, ground, has, is_comparison, minus, summands
+from .structure import without_structure
 
-TERMWISE = 250_000  # the effort that one termwise inequality may take
+TERMWISE = 700_000  # the effort that one termwise inequality may take
 
 
 def by_summing(prover: Prover, given: Given, goal: Term) -> Theorem:
-    with prover.within("sums", 3):
-        sums = [term for term in ground(goal, *given) if term.op == "sum"]
-        if not sums:
-            raise Unproved("no sum lies outside the quantifiers")
-        facts = list(_shortenings(sums))
-        sums = [term for term in ground(goal, *given, *(fact.goal for fact in facts)) if term.op == "sum"]
-        ranges = [_Range(prover, given, goal, ends, sums) for ends in _distinct_ranges(sums)]
-        plain = [term for term in given if not has([term], "forall", "exists")]
-        for stage, method in enumerate((_Range.linearity, _Range.signs, _Range.comparisons, _Range.convexity)):
-            new = [fact for each in ranges for fact in method(each)]
-            if new or stage == 0:
-                facts += new
-                every = facts + quantifiers.instances(given, [goal, *plain, *(fact.goal for fact in facts)])
-                with prover.budget.attempt(prover.budget.left / (4 - stage)):
-                    shown = flatten([*plain, *(fact.goal for fact in every)])
-                    return rules.cut(every, tactics.without_structure(prover, shown, goal))
+    with prover.within("sums", 3 if has([goal], "sum") else 1):
+        known = _Knowledge(prover, given, goal)
+        ranges = [_Range(known, ends) for ends in dict.fromkeys(whole.args[2:] for whole in known.sums)]
+        for stage in (_Range.linearity, _Range.signs, _Range.comparisons, _Range.closed_forms):
+            before = len(known.facts)
+            for each in ranges:
+                known.facts += stage(each)
+            if (len(known.facts) > before or stage is _Range.linearity) and (proof := known.conclude([])):
+                return proof
+        for bound in (bound for each in ranges for bound in each.convexity()):
+            if proof := known.conclude(bound):
+                return proof
     raise Unproved("no termwise bound was enough")
 
 
-def _distinct_ranges(sums: Sequence[Term]) -> list[tuple[Term, ...]]:
-    return [*dict.fromkeys(whole.args[2:] for whole in sums)]
+class _Knowledge:
+    """The sums of a problem, inner ones first, and what has been shown about them."""
 
+    def __init__(self, prover: Prover, given: Given, goal: Term) -> None:
+        self.prover, self.given, self.goal = prover, given, goal
+        self.plain = [term for term in given if not has([term], "forall", "exists")]
+        free = goal.free.union(*(term.free for term in given))
+        indices = {term.args[0] for term in subterms(goal, *given) if term.op in BINDERS}
+        outer = set(ground(goal, *given))
+        closed = (t for t in subterms(goal, *self.plain) if t in outer or t.free <= free - indices)
+        self.sums = [term for term in closed if term.op == "sum"]
+        longer = {(whole.args[2], total([whole.args[3], 1])) for whole in self.sums}
+        self.facts = [rules.sum_ends_with(whole) for whole in self.sums if whole.args[2:] in longer]
+        self.sums += [t for t in ground(*(fact.goal for fact in self.facts)) if t.op == "sum" and t not in outer]
+        self.facts += [rules.sum_is_empty(whole) for whole in self.sums]
 
-def _shortenings(sums: Sequence[Term]) -> Iterator[Theorem]:
-    """Take the last term off a sum that is one longer than another."""
-    ends = {(whole.args[2], total([whole.args[3], 1])) for whole in sums}
-    return (rules.sum_ends_with(whole) for whole in sums if whole.args[2:] in ends)
+    def conclude(self, extra: Sequence[Theorem]) -> Theorem | None:
+        facts = [*self.facts, *extra]
+        facts += quantifiers.instances(self.given, [self.goal, *self.plain, *(fact.goal for fact in facts)])
+        with self.prover.budget.attempt(min(self.prover.budget.left / 3, 1_500_000)):
+            shown = flatten([*self.plain, *(fact.goal for fact in facts)])
+            return rules.cut(facts, without_structure(self.prover, shown, self.goal))
+        return None
 
 
 class _Range:
     """The sums over one range, all written with one index."""
 
-    def __init__(self, prover: Prover, given: Given, goal: Term, ends: tuple[Term, ...], sums: Sequence[Term]) -> None:
-        self.prover, self.given, self.goal, self.ends = prover, given, goal, ends
-        self.sums = [whole for whole in sums if all(a is b for a, b in zip(whole.args[2:], ends, strict=True))]
-        self.index = fresh(variable("#k", INT), goal, *given)
+    def __init__(self, known: _Knowledge, ends: tuple[Term, ...]) -> None:
+        self.known, self.prover, self.goal, self.ends = known, known.prover, known.goal, ends
+        self.sums = [whole for whole in known.sums if all(a is b for a, b in zip(whole.args[2:], ends, strict=True))]
+        self.index = fresh(variable("#k", INT), self.goal, *known.given)
         self.bodies = [*dict.fromkeys(instance(whole, self.index) for whole in self.sums)]
+        self.inside = flatten([*known.given, in_range(self.sums[0], self.index)])
+        self.local = quantifiers.instances(self.inside, self.bodies)  # what the hypotheses say at the index
+        self.local += quantifiers.instances(self.inside, [*self.bodies, *(fact.goal for fact in self.local)])
+        self.stated = [term for term in flatten(fact.goal for fact in self.local) if self.index in term.free]
         self.monomials: dict[Term, None] = {}
-        self.split: set[Term] = set()
-        self.stated: list[Term] = []  # what the hypotheses say at the index
-        for fact in quantifiers.instances(flatten([*given, in_range(self.sums[0], self.index)]), self.bodies):
-            said = fact.goal.args[1] if fact.goal.op == "implies" else fact.goal
-            self.stated += [part for part in flatten([said]) if is_comparison(part) and self.index in part.free]
-        indices = (arg for t in ground(goal, *given) if t.op == "apply" for arg in t.args if arg.sort == INT)
+        self.results: dict[Term, Theorem | None] = {}
+        indices = (arg for t in ground(self.goal, *known.given) if t.op == "apply" for arg in t.args if arg.sort == INT)
         self.points = [*dict.fromkeys([*indices, ends[0]])][:5]
 
     def summed(self, body: Term) -> Term:
         return make("sum", self.index, body, *self.ends)
 
-    def everywhere(self, formula: Term) -> Theorem | None:
-        return self.prover.attempt(self.given, binder("forall", self.index, formula, *self.ends), TERMWISE)
+    def termwise(self, rule: Theorem, *assumed: Term) -> Theorem | None:
+        """Prove what a rule for sums asks of every term."""
+        if not rule.given:
+            return rule
+        prover, known, (wanted,) = self.prover, self.known, rule.given
+        facts = [*self.local, *(fact for fact in known.facts if not self.index.free <= fact.goal.free)]
+        goal = instance(wanted, self.index)
+        facts = [fact for fact in facts if fact in self.local or set(ground(goal)) & {t for t in ground(fact.goal) if t.op == "sum"}]
+        context = flatten([*self.inside, *assumed, *(fact.goal for fact in facts)])
+        with prover.budget.attempt(TERMWISE):
+            if any(term.op == "sum" and self.index in term.free for term in subterms(goal)):
+                proof = prover.prove(context, goal)
+            else:
+                proof = without_structure(prover, tuple(t for t in context if not has([t], "forall", "exists")), goal)
+            return rules.cut([rules.generalise(wanted, self.index, rules.cut(facts, proof))], rule)
+        return None
 
     def linearity(self) -> Iterator[Theorem]:
         for whole in self.sums:
-            yield from self._split(whole)
+            if not (proof := self._split(whole)) and (inner := [t for t in ground(instance(whole, self.index)) if t in set(self.known.sums)]):
+                self.known.facts += [fact for t in inner for fact in self._bound(instance(t, self.index), whole=t)]
+                proof = self._split(whole)
+            yield from filter(None, [proof])
 
-    def _split(self, whole: Term) -> Iterator[Theorem]:
+    def _split(self, whole: Term, *assumed: Term) -> Theorem | None:
         """A sum as a combination of sums of monomials in the index."""
-        if whole in self.split or whole.op != "sum":
-            return
-        self.split.add(whole)
         i, body = self.index, instance(whole, self.index)
-        for known in (positives((*self.stated, *self.given), body), []):
-            form = normal_form(body, known, factor=False)
-            top, bottom = form.args if form.op == "div" else (form, ONE)
-            weights: dict[Term, list[Term]] = {}
-            for summand in summands(top):
-                piece = normal_form(summand / bottom)
-                varying = normal_form(product(base**k for base, k in factors(piece) if i in base.free))
-                weights.setdefault(varying, []).append(normal_form(piece / varying))
-            constant = total(weights.pop(ONE, []))
-            parts = [(total(weight), monomial) for monomial, weight in weights.items()]
-            if len(parts) == 1 and constant is ZERO and parts[0][0] is ONE and self.summed(parts[0][1]) is whole:
-                self.monomials[parts[0][1]] = None
-                return
-            with self.prover.budget.attempt(2 * TERMWISE):
-                proof = self.prover.complete(self.given, rules.sum_is_linear(whole, i, parts, constant))
-                self.monomials.update(dict.fromkeys(weights))
-                yield proof
-                return
+        context = (*self.stated, *self.known.given, *assumed, *flatten(fact.goal for fact in self.known.facts))
+        form = normal_form(body, positives(context, body), factor=False)
+        top, bottom = form.args if form.op == "div" else (form, ONE)
+        weights: dict[Term, list[Term]] = {}
+        for summand in summands(top):
+            piece = normal_form(summand / bottom)
+            varying = _monomial(piece, i)
+            weights.setdefault(varying, []).append(normal_form(piece / varying))
+        constant = total(weights.pop(ONE, []))
+        parts = [(total(weight), self._known_as(monomial)) for monomial, weight in weights.items()]
+        return self.termwise(rules.sum_is_linear(whole, i, parts, constant), *assumed)
 
-    def _bound(self, body: Term, strict: bool = False) -> Iterator[Theorem]:
-        """That the sum of `body` is not negative, if each term is not."""
-        whole = self.summed(body)
-        if self.index in body.free and self.everywhere(fold("le", [ZERO, body])):
-            with self.prover.budget.attempt(TERMWISE):
-                yield self.prover.complete(self.given, rules.sum_dominates(whole, self.points if strict else []))
-            yield from self._split(whole)
+    def _known_as(self, monomial: Term) -> Term:
+        """One spelling for each monomial, so that its sum is one unknown."""
+        same = next((m for m in self.monomials if m is monomial or normal_form(minus(m, monomial)) is ZERO), monomial)
+        self.monomials[same] = None
+        return same
+
+    def _bound(self, body: Term, *assumed: Term, whole: Term | None = None, points: bool = True) -> list[Theorem]:
+        """That the sum of `body` is not negative, and at least each term, if no term is negative."""
+        summed = self.summed(body) if whole is None else whole
+        if self.index not in body.free or self.results.get(summed):
+            return []
+        proof = self.results[summed] = self.termwise(rules.sum_dominates(summed, self.points * points), *assumed)
+        split = proof and whole is None and self._split(summed, *assumed)
+        return [fact for fact in (proof, split) if fact]
 
     def signs(self) -> Iterator[Theorem]:
-        for body in self.bodies:
-            found = list(self._bound(body, strict=True)) or list(self._bound(product([-1, body]), strict=True))
-            yield from found
+        for whole in self.sums:
+            body = instance(whole, self.index)
+            if not self.results.get(whole):
+                found = self._bound(body, whole=whole) or self._bound(product([-1, body]))
+                self.known.facts += found
+                yield from found[:1]
 
     def comparisons(self) -> Iterator[Theorem]:
-        candidates = [gap(said) for said in self.stated]
-        candidates += [minus(*said.args) for said in self.stated if said.op == "eq"]
-        weights = [gap(said) for said in self.stated if said.op != "eq" and said.args[0] is ZERO]
-        products = (normal_form(w * c, factor=False) for w in weights for c in candidates if c is not w)
-        candidates += [p for p in products if any(m in self.monomials for m in self._varying(p))][:8]
-        if is_comparison(self.goal):
-            candidates += self._from_goal()
-        candidates += [minus(a, b) for a, b in permutations(self.bodies[:4], 2)]
+        stated = [said for said in self.stated if is_comparison(said)]
+        gaps = [gap(said) for said in stated] + [minus(*said.args) for said in stated if said.op == "eq"]
+        weights = [said.args[1] for said in stated if said.op != "eq" and said.args[0] is ZERO]
+        candidates = [*self._from_goal(), *gaps, *(product([w, g]) for w in weights for g in gaps if g is not w)]
+        candidates += [total([a, product([sign, b])]) for a, b in permutations(self.bodies[:4], 2) for sign in (-1, 1)]
         for body in dict.fromkeys(candidates):
-            if body not in set(self.bodies):
-                yield from self._bound(body, strict=self.goal.op != "le")
+            pieces = [_monomial(s, self.index) for s in summands(normal_form(body, factor=False))]
+            relevant = any(normal_form(minus(m, piece)) is ZERO for m in self.monomials for piece in pieces)
+            if body not in set(self.bodies) and (relevant or has([body], "div", "analytic")) and not self._is_evident(body):
+                yield from self._bound(body, points=self.goal.op != "le" or len(self.points) > 1)
 
-    def _varying(self, polynomial: Term) -> list[Term]:
-        pieces = ([base**k for base, k in factors(s) if self.index in base.free] for s in summands(polynomial))
-        return [normal_form(product(piece)) for piece in pieces]
+    def _is_evident(self, body: Term) -> bool:
+        """Whether a bound would only add up signs that are already known."""
+        signed = {instance(whole, self.index) for whole in self.sums if self.results.get(whole)}
+        return signed.issuperset(summands(body))
 
     def _from_goal(self) -> list[Term]:
-        """The goal's own summand, alone and less the difference of two sums that the hypotheses mention."""
+        """The goal's own summand: alone, and with the sums that the hypotheses mention in place of its constant."""
+        if not is_comparison(self.goal):
+            return []
         inside = substitute(gap(self.goal), {whole: instance(whole, self.index) for whole in self.sums})
         constant = substitute(gap(self.goal), dict.fromkeys(self.sums, ZERO))
-        body = normal_form(minus(inside, constant), factor=False)
-        known = [instance(t, self.index) for t in ground(*self.given) if t in set(self.sums)][:3]
-        options = [body, *(total([body, product([constant, k])]) for k in known if constant is not ZERO)]
-        options += [total([body, minus(a, b)]) for a, b in permutations(known, 2)]
+        body = normal_form(minus(inside, constant), positives(tuple(self.stated), inside), factor=False)
+        mentioned = [instance(t, self.index) for t in ground(*self.known.given) if t in set(self.sums)][:3]
+        options = [body, *(total([body, product([constant, k])]) for k in mentioned if constant is not ZERO)]
+        options += [total([body, minus(a, b)]) for a, b in permutations(mentioned, 2)]
         return options + ([product([-1, body])] if self.goal.op == "eq" else [])
 
-    def convexity(self) -> Iterator[Theorem]:
+    def closed_forms(self) -> Iterator[Theorem]:
+        """Geometric sums, by induction."""
+        (low, high), i = self.ends, self.index
+        for whole in self.sums if low.op == "const" and has(self.bodies, "pow", "exp") else ():
+            body = instance(whole, i)
+            ratio = normal_form(substitute(body, {i: i + 1}) / body, positives(self.known.given, body))
+            if i not in ratio.free:
+                m = fresh(variable("#m", INT), self.goal, *self.known.given)
+                formula = make("sum", *whole.args[:3], m - 1) * (1 - ratio) == instance(whole, low) - instance(whole, m)
+                with self.prover.budget.attempt(2 * TERMWISE):
+                    proof = induct(self.prover, (*self.known.given, unfold(m >= low)), unfold(formula), m, int(low.data))
+                    yield self.prover.complete(self.known.given, rules.instantiate(proof, {m: total([high, 1])}))
+
+    def convexity(self) -> Iterator[list[Theorem]]:
         """Jensen's inequality for log and exp, by a tangent at the mean; and Cauchy-Schwarz, by a square."""
-        t = fresh(variable("#t", REAL), self.goal, *self.given)
+        t = fresh(variable("#t", REAL), self.goal, *self.known.given)
         for body in self.bodies:
             for atom in (a for a in ground(body) if a.op in ("log", "exp") and self.index in a.free):
-                for parts in filter(None, [coefficient(body, atom)]):
-                    weight = product(base**k if k != 1 else base for base, k in factors(parts[0]) if self.index in base.free)
-                    u = atom.args[0]
-                    for v in (u, 1 / u) if atom.op == "log" else (u,):
-                        yield from self._jensen(unfold(weight), unfold(v), atom.op)
+                for slope, _ in filter(None, [coefficient(body, atom)]):
+                    weight, u = _monomial(slope, self.index), atom.args[0]
+                    if atom.op == "exp":
+                        yield from self._tangent(weight, u, make("exp", u) - make("exp", t) * (1 + u - t), t)
+                    for v in (1 / u, u) if atom.op == "log" else ():
+                        yield from self._tangent(weight, v, v / t - 1 + make("log", t) - make("log", v), t, t > 0)
         basis = [ONE, *self.monomials]
         for a, c in combinations(basis, 2):
             for b in (b for b in basis if b is not a and b is not c and normal_form(minus(a * c, b * b)) is ZERO):
-                square = total([product([a, t, t]), product([-2, b, t]), c])
-                if self.everywhere(fold("le", [ZERO, square])):
-                    sa, sb, sc = (self._mass(m) for m in (a, b, c))
-                    for fact in list(self._bound(square)):
-                        yield from (rules.instantiate(fact, {t: unfold(at)}) for at in (sb / sa, (sc + 1) / (2 * sb)))
+                if facts := self._bound(total([product([a, t, t]), product([-2, b, t]), c]), points=False):
+                    sa, sb, sc = map(self._mass, (a, b, c))
+                    yield [self._at(facts, t, value) for value in (sb / sa, (sc + 1) / (2 * sb))]
+
+    def _tangent(self, weight: Term, u: Term, tangent: Term, t: Term, *assumed: Term) -> Iterator[list[Theorem]]:
+        moment, assumed = normal_form(weight * u), tuple(map(unfold, assumed))
+        facts = self._bound(unfold(weight * tangent), *assumed, points=self.goal.op != "le")
+        if len(facts) == 2:
+            masses = [self._mass(body) for body in (moment, weight)]
+            signs = [fact for mass in masses if mass.op == "sum" for fact in self._bound(mass.args[1], whole=mass)]
+            yield [*signs, self._at(facts, t, masses[0] / masses[1], *assumed)]
 
     def _mass(self, body: Term) -> Term:
-        return self.summed(body) if body is not ONE else unfold(make("max", self.ends[1] - self.ends[0] + 1, 0))
+        if self.index not in body.free:
+            return unfold(body * make("max", self.ends[1] - self.ends[0] + 1, 0))
+        monomial = _monomial(body, self.index)
+        return product([normal_form(body / monomial), self.summed(self._known_as(monomial))])
 
-    def _jensen(self, weight: Term, u: Term, op: str) -> Iterator[Theorem]:
-        moment = normal_form(weight * u)
-        mass, first = self._mass(weight), self._mass(moment)
-        for body in (weight, moment):
-            if body is not ONE and body not in set(self.bodies):
-                yield from self._bound(body, strict=True) if op == "log" else self._split(self.summed(body))
-        mean = unfold(first / mass)
-        tangent = (u - mean) / mean + make("log", mean) - make("log", u)
-        if op == "exp":
-            tangent = make("exp", u) - make("exp", mean) * (1 + u - mean)
-        yield from self._bound(unfold(weight * tangent), strict=self.goal.op != "le")
+    def _at(self, facts: Sequence[Theorem], t: Term, value: Term, *assumed: Term) -> Theorem:
+        """A bound and its splitting as one fact, at a value of its parameter."""
+        whole, parts = facts[-1].goal.args
+        proof = glue(self.prover, facts, substitute(facts[0].goal, {whole: parts}), [parts])
+        for condition in assumed:
+            proof = rules.discharge(make("implies", condition, proof.goal), proof)
+        return rules.instantiate(proof, {t: unfold(value)})
+
+
+def _monomial(term: Term, index: Term) -> Term:
+    """The factors that vary with the index."""
+    varying = [(base, k) for base, k in factors(term) if index in base.free]
+    above, below = (product(fold("pow", [base, lift(abs(k))]) if abs(k) > 1 else base for base, k in varying if k * s > 0) for s in (1, -1))
+    return unfold(fold("div", [above, below]))

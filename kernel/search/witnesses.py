@@ -76,6 +76,9 @@ def _numbers(budget: Budget, grounded: Grounded, thorough: bool) -> Iterator[Val
     for model in models:
         yield {x: _from_model(value) for x, value in model.items() if x.op == "var"}
     grounded.solved = solved
+    if analytic and 0 < len(variables) <= 1 + thorough and all(x.sort in (REAL, INT) for x in variables):
+        far = [v for big in _DISTANT for v in (big, fold("mul", [lift(-1), big]), fold("div", [lift(1), big]))]
+        yield from (dict(zip(variables, row, strict=True)) for row in product(far, *[[lift(1), lift(2)]] * (len(variables) - 1)))
     if not thorough or not variables or not plain:
         return
     for target in [term for term in plain if not is_comparison(term) or term.op != "eq"][-1:]:
@@ -83,9 +86,6 @@ def _numbers(budget: Budget, grounded: Grounded, thorough: bool) -> Iterator[Val
         for reach, count in ((3, 6_000), (14, 6_000), (300, 3_000)):
             budget.spend(60 * 45 * sum(1 for _ in subterms(*plain)))
             yield from _rows(budget, climb(sample(others, variables, count, reach), others, target, 40), plain)
-    if analytic and len(variables) <= 2 and all(x.sort == REAL or x.sort == INT for x in variables):
-        far = [v for big in _DISTANT for v in (big, fold("mul", [lift(-1), big]), fold("div", [lift(1), big]))]
-        yield from (dict(zip(variables, row, strict=True)) for row in product(*([far] + [[lift(1), lift(2)]] * (len(variables) - 1))))
 
 
 def _is_open(formula: Term) -> bool:
