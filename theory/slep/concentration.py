@@ -63,7 +63,7 @@ t6 = section.theorem(
         eps * longest + eps**2 * duration / 4 + 2 * T * R_max <= gap / 4,
     ],
     then=summation(states, ite(far, probability(i), 0)) <= n * small,
-    scope="Any finite class of paths, weighted by their action. The passage to all continuous paths is the "
+    scope="any finite class of paths, weighted by their action. The passage to all continuous paths is the "
     "large-deviation principle, which is not checked",
     uses=[d13, t5, lemma_1, large_deviations],
     steps=[expansion],

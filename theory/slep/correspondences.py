@@ -12,6 +12,7 @@ from ...kernel.authoring import (
     Term,
     UpTo,
     Witness,
+    at,
     exact,
     forall,
     function,
@@ -36,7 +37,6 @@ from .manifold import (
     FLAT,
     SPACE,
     Vector,
-    at,
     differential,
     dot,
     equal,
@@ -136,7 +136,7 @@ section.theorem(
     given=[has_volume, n >= 1, T > 0, is_density(q)],
     then=(soft_return(q) <= soft_return(softmax))
     & implies(soft_return(q) == soft_return(softmax), forall(states, q == softmax)),
-    scope="Any finite number of actions",
+    scope="any finite number of actions",
     uses=[t3],
     example=EVEN.but(Q=listed(0, 1)),
     evidence=[
@@ -208,9 +208,9 @@ section.theorem(
         forall(observations, summation(both[1], joint) == data(x, z1)),
         forall(both[1], summation(observations, joint) == data(later, z2)),
     ],
-    then=summation(both, joint * -(log(decoder(z1)) + log(at(decoder(z2), [x], [later]))))
+    then=summation(both, joint * -(log(decoder(z1)) + log(at(decoder(z2), {x: later}))))
     == potential(z1) + potential(z2),
-    scope="Paths of two steps",
+    scope="paths of two steps",
     uses=[d6],
     example=Witness(m=2, z1=0, z2=1, p="1/2", D="1/2", P="1/4"),
     evidence=[UpTo(m=4)],

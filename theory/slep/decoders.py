@@ -8,7 +8,7 @@ from .manifold import Metric, Vector
 x, m = integer("x"), integer("m")
 observations = x.between(1, m)
 
-ALPHABETS = "Any finite number of possible observations"
+ALPHABETS = "any finite number of possible observations"
 
 
 def decoder(*z: Term) -> Term:

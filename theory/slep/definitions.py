@@ -29,8 +29,8 @@ from .manifold import (
     LINE,
     SPACE,
     Metric,
-    at,
     determinant,
+    moved,
     positive_definite,
     pulled_back,
     squared_norm,
@@ -162,7 +162,7 @@ d4 = section.definition(
 w = vector("w", 3)
 phi = [smooth(f"phi{k + 1}", 3)(*w) for k in SPACE.axes]
 jacobian = determinant([[derivative(component, each) for each in w] for component in phi])
-old_chart = Metric("g", w, [[at(entry, SPACE.z, phi) for entry in row] for row in SPACE.matrix])
+old_chart = Metric("g", w, [[moved(entry, SPACE.z, phi) for entry in row] for row in SPACE.matrix])
 new_chart = Metric("g'", w, pulled_back(old_chart.matrix, phi, w))
 RESCALED = FLAT.but(w1=0, w2=0, w3=0, phi1=lambda a, b, c: 2 * a, phi2=lambda a, b, c: b, phi3=lambda a, b, c: c)
 

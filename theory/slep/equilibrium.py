@@ -5,6 +5,7 @@ from ...kernel.authoring import (
     Proof,
     Term,
     Witness,
+    at,
     derivative,
     forall,
     function,
@@ -25,7 +26,6 @@ from .manifold import (
     FLAT,
     LINE,
     SPACE,
-    at,
     divergence,
     gradient,
     positive_definite,
@@ -65,7 +65,7 @@ potential, test, other = map(LINE.field, ("V", "f", "h"))
 line_weight = boltzmann(potential) * volume(LINE)
 within = (left <= z) & (z <= right)
 boundary_term = T * line_weight * other * gradient(LINE, test)[0]
-no_boundary_term = at(boundary_term, [z], [right]) == at(boundary_term, [z], [left])
+no_boundary_term = at(boundary_term, {z: right}) == at(boundary_term, {z: left})
 interval = [left < right, T > 0, forall(z, positive_definite(LINE))]
 UNIT_INTERVAL = FLAT.but(z0=0, z1=1, V=1, h=1)
 
@@ -73,9 +73,9 @@ reflecting = section.repair(
     "t4.boundary.fixed",
     "At a reflecting boundary there is no boundary term",
     says="If paths are reflected at the ends, test functions are level there and the boundary term vanishes.",
-    given=[*interval, *(at(derivative(test, z), [z], [end]) == 0 for end in (left, right))],
+    given=[*interval, *(at(derivative(test, z), {z: end}) == 0 for end in (left, right))],
     then=no_boundary_term,
-    scope="An interval of the line",
+    scope="an interval of the line",
     example=UNIT_INTERVAL.but(f=lambda z: 3 * z**2 - 2 * z**3),
     evidence=[Proof()],
 )
@@ -101,9 +101,9 @@ unique_on_the_line = section.step(
     "t4.unique",
     "On an interval, only the Gibbs law is stationary",
     says="Write a density as u times the Gibbs law. If it is stationary and nothing flows in at one end, u is constant.",
-    given=[*interval, forall(z, implies(within, derivative(flux, z) == 0)), at(flux, [z], [left]) == 0],
-    then=forall(z, implies(within, ratio == at(ratio, [z], [left]))),
-    scope="An interval of the line",
+    given=[*interval, forall(z, implies(within, derivative(flux, z) == 0)), at(flux, {z: left}) == 0],
+    then=forall(z, implies(within, ratio == at(ratio, {z: left}))),
+    scope="an interval of the line",
     example=UNIT_INTERVAL.but(u=1),
     evidence=[Proof(forall(z, implies(within, flux == 0)), forall(z, implies(within, derivative(ratio, z) == 0)))],
 )

@@ -3,7 +3,7 @@
 from ...kernel.authoring import Proof, derivative, exp, forall, implies, log, smooth, summation
 from .decoders import ALPHABETS, coin, decoder, expectation, fisher, observations, regular, score_covariance
 from .definitions import DIRECTION, d2, one_leaf_one_law, pre_metric, semidefinite, symmetric, xi
-from .manifold import FLAT, PLANE, SPACE, Metric, at, differential, dot, squared_norm, vanishes
+from .manifold import FLAT, PLANE, SPACE, Metric, differential, dot, moved, squared_norm, vanishes
 from .paper import slep
 from .setting import COIN, r1, r2
 from .textbook import constant_is_flat
@@ -25,7 +25,7 @@ hessian_form = section.step(
     evidence=[
         Proof(
             constant_is_flat.at(f=lambda *point: summation(observations, decoder(*point)), k=1),
-            constant_is_flat.at(f=lambda *point: at(summation(observations, derivative(p, z[0])), z, point), k=0),
+            constant_is_flat.at(f=lambda *point: moved(summation(observations, derivative(p, z[0])), z, point), k=0),
         )
     ],
 )
@@ -49,7 +49,7 @@ kernel = section.step(
 # The map pi sends a point to its leaf. As a leaf has one law, the decoder p can be taken to live on the leaves.
 leaf = [smooth(f"pi{k + 1}", 3)(*z) for k in SPACE.axes]
 upstairs = fisher(decoder(*leaf), tuple(z))
-downstairs = Metric("g", z, [[at(entry, z, leaf) for entry in row] for row in pre_metric.matrix])
+downstairs = Metric("g", z, [[moved(entry, z, leaf) for entry in row] for row in pre_metric.matrix])
 pushed = [dot(xi, differential(component, z)) for component in leaf]
 descends = squared_norm(upstairs, xi) == squared_norm(downstairs, pushed)
 FOLIATED = DIRECTION.but(pi1=lambda a, b, c: a * exp(b), pi2=0, pi3=0)

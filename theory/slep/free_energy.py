@@ -3,10 +3,9 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ...kernel.authoring import Fuzz, Proof, Witness, forall, implies, ite, log, sequence
+from ...kernel.authoring import Fuzz, Proof, Witness, at, forall, implies, ite, log, sequence
 from .definitions import EVEN, d6, d10, level, q
 from .laws import FINITE, KL, F, gibbs, has_volume, i, integral, is_density, listed, mu, n, partition, states
-from .manifold import at
 from .paper import T, slep
 from .setting import r3
 
@@ -84,7 +83,7 @@ t3 = section.theorem(
             normalised,
             identity,
             F(best, level) == -T * log(Z),
-            gibbs_inequality.at(p=lambda state: at(best, [i], [state])),
+            gibbs_inequality.at(p=lambda state: at(best, {i: state})),
         ),
         Fuzz(any_density),
     ],

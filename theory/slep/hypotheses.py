@@ -24,7 +24,7 @@ first_variation = section.step(
     "plus the time derivative of momentum times η, which integrates to zero between fixed endpoints.",
     then=dot(differential(L, g.z), eta) + dot(momentum, eta_rate)
     == -dot(euler_lagrange(g, L), eta) + rate(g, dot(momentum, eta)) + dot(momentum, eta_rate),
-    scope="Any smooth Lagrangian in up to 3 coordinates",
+    scope="any smooth Lagrangian in up to 3 coordinates",
     example=FLAT.but(L=0, eta1=0, eta2=0, eta3=0, zeta1=0, zeta2=0, zeta3=0),
     evidence=[Proof()],
 )

@@ -6,12 +6,12 @@ from ...kernel.authoring import (
     Proof,
     Term,
     Witness,
+    at,
     derivative,
     exact,
     exp,
     forall,
     function,
-    log,
     notation,
     reals,
     sequence,
@@ -22,9 +22,9 @@ from ...kernel.authoring import (
 from .axioms import a3
 from .concentration import t6
 from .dynamics import onsager_machlup, steepness
-from .equilibrium import TWO_STATES, State, Z, c4_1, equilibrium, level, surprise, t4
+from .equilibrium import TWO_STATES, State, c4_1, equilibrium, level, surprise, t4
 from .laws import i, listed, n, states
-from .manifold import FLAT, LINE, PLANE, Metric, at, differential, euler_lagrange, squared_norm, vanishes, vector
+from .manifold import FLAT, LINE, PLANE, Metric, differential, euler_lagrange, moved, squared_norm, vanishes, vector
 from .paper import T, slep
 from .paths import t5
 from .setting import REALISED, WELL, r3
@@ -45,7 +45,7 @@ low_action = section.repair(
     reading="The references are bridges without drift, and A is the part of the action that the potential adds.",
     given=[forall(states, weight >= 0), summation(states, weight) == 1],
     then=summation(states, tilt * cost) <= reference_mean * summation(states, tilt),
-    scope="Any finite class of paths",
+    scope="any finite class of paths",
     example=Witness(n=2, w="1/2", A=listed(0, 1)),
     evidence=[Proof(forall(states, weight * (cost - reference_mean) * (exp(-cost) - exp(-reference_mean)) <= 0))],
 )
@@ -58,18 +58,18 @@ novelty, (waypoint, h) = function("N", REAL, REAL), reals("m h")
 def action(origin: Term) -> Term:
     """Of a path on the line from `origin` to 0, in two steps of duration h."""
     steps = [[origin, (waypoint - origin) / h], [waypoint, -waypoint / h]]
-    return total(h * at(onsager_machlup(LINE, LINE.field("V")), [*LINE.z, *LINE.v], step) for step in steps)
+    return total(h * moved(onsager_machlup(LINE, LINE.field("V")), [*LINE.z, *LINE.v], step) for step in steps)
 
 
 @notation(r"\operatorname{likeliest}\left({1} \mid {0}\right)")
 def likeliest(origin: Term, point: Term) -> Term:
-    return at(derivative(action(origin), waypoint), [waypoint], [point]) == 0
+    return at(derivative(action(origin), waypoint), {waypoint: point}) == 0
 
 
 @notation(r"\operatorname{Var}\left({1} \mid {0}\right)")
 def spread(origin: Term, point: Term) -> Term:
     """Of the waypoint about its likeliest value: exact in a quadratic well, and at small noise otherwise."""
-    return 1 / at(derivative(derivative(action(origin), waypoint), waypoint), [waypoint], [point])
+    return 1 / at(derivative(derivative(action(origin), waypoint), waypoint), {waypoint: point})
 
 
 section.prediction(
@@ -110,7 +110,7 @@ section.repair(
     "need not bend it at all.",
     given=[T > 0, most_probable],
     then=bend <= stiffness * steep,
-    scope="The flat plane",
+    scope="the flat plane",
     example=FLAT.but(V=0),
     evidence=[Proof()],
 )
@@ -118,7 +118,7 @@ section.repair(
 
 def elsewhere(term: Term) -> Term:
     """On a second path with the same velocity, at position y and with acceleration b."""
-    return at(term, [*flat.z, *flat.a], [*vector("y", 2), *vector("b", 2)])
+    return moved(term, [*flat.z, *flat.a], [*vector("y", 2), *vector("b", 2)])
 
 
 section.prediction(

@@ -11,7 +11,7 @@ i, n = integer("i"), integer("n")
 states = i.between(1, n)
 mu = sequence("mu")  # the volume of each state
 
-FINITE = "Any finite number of states, each with its own volume"
+FINITE = "any finite number of states, each with its own volume"
 has_volume = forall(states, mu(i) > 0)
 
 

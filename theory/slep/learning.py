@@ -88,7 +88,7 @@ feasible_flow = section.repair(
     says="With the sign inside the projection, the flow stays feasible and the objective does not rise.",
     given=on_the_floor,
     then=(utility_slope * project(-rise) >= 0) & (rise * project(-rise) <= 0),
-    scope="One parameter and one floor",
+    scope="one parameter and one floor",
     example=ON_THE_FLOOR,
     evidence=[Proof()],
 )

@@ -41,7 +41,7 @@ potential_falls = section.repair(
     "energy both fall.",
     given=[*on_the_plateau, change(entropy(theta)) == 0, change(C(theta)) == 0, change(theta) != 0],
     then=(change(mean_potential(theta)) < 0) & (change(F(theta)) < 0),
-    scope="One parameter, with the floors slack",
+    scope="one parameter, with the floors slack",
     example=SPREADING.but(S=0),
     evidence=[Proof()],
 )
@@ -152,7 +152,7 @@ section.prediction(
     "distortion. It holds for any penalty on any objective, so it does not single out the paper's principle.",
     given=[*weights, optimal(first, light), optimal(second, heavy)],
     then=(distortion(second) <= distortion(first)) & ((distortion(second) < distortion(first)) | optimal(first, heavy)),
-    scope="Globally optimal models, as in the convex problems of Theorem 10",
+    scope="globally optimal models, as in the convex problems of Theorem 10",
     uses=[s1, a1, t10],
     other_readings=[local_solutions],
     example=Witness(Model=2, theta1=0, theta2=1, w1=0, w2=2, Phi=[0, 1], Dist=[1, 0]),

@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from ...kernel.authoring import Term, Witness, all_of, derivative, exact, notation, real, smooth, sqrt, total
-from ...kernel.core.rewrite import substitute
+from ...kernel.authoring import Term, Witness, all_of, at, derivative, exact, notation, real, smooth, sqrt, total
 
 Vector = Sequence[Term]
 Matrix = Sequence[Vector]
 
-DIMENSIONS = "Dimension 3 with any smooth metric, which covers dimensions 1 and 2 as products with a flat factor"
+DIMENSIONS = "dimension 3 with any smooth metric, which covers dimensions 1 and 2 as products with a flat factor"
 
 
 def vector(name: str, dimension: int) -> tuple[Term, ...]:
@@ -32,9 +31,8 @@ def vanishes(components: Vector) -> Term:
     return all_of(x == 0 for x in components)
 
 
-@notation(r"\left. {0} \right|_{{1} = {2}}")
-def at(term: Term, coordinates: Vector, point: Vector) -> Term:
-    return substitute(term, dict(zip(coordinates, point, strict=True)))
+def moved(term: Term, coordinates: Vector, point: Vector) -> Term:
+    return at(term, dict(zip(coordinates, point, strict=True)))
 
 
 def determinant(matrix: Matrix) -> Term:

@@ -2,7 +2,22 @@
 
 from typing import NamedTuple
 
-from ...kernel.authoring import Proof, Term, all_of, derivative, erf, exact, exp, log, notation, pi, real, reals, sqrt
+from ...kernel.authoring import (
+    Proof,
+    Term,
+    all_of,
+    at,
+    derivative,
+    erf,
+    exact,
+    exp,
+    log,
+    notation,
+    pi,
+    real,
+    reals,
+    sqrt,
+)
 from .definitions import (
     RESCALED,
     d5,
@@ -19,7 +34,7 @@ from .definitions import (
 from .dynamics import hamiltonian
 from .fisher import t1
 from .laws import boltzmann
-from .manifold import DIMENSIONS, FLAT, SPACE, Vector, at, leading_minors, positive_definite, vector, volume
+from .manifold import DIMENSIONS, FLAT, SPACE, Vector, leading_minors, moved, positive_definite, vector, volume
 from .paper import T, slep
 from .setting import r3
 from .textbook import gaussian_tail
@@ -37,7 +52,7 @@ class Parabola(NamedTuple):
 
 def complete_the_square(exponent: Term, p: Term) -> Parabola:
     slope = derivative(exponent, p)
-    height, slope, curvature = (at(each, [p], [exact(0)]) for each in (exponent, slope, -derivative(slope, p)))
+    height, slope, curvature = (at(each, {p: exact(0)}) for each in (exponent, slope, -derivative(slope, p)))
     return Parabola(height + slope**2 / (2 * curvature), curvature, slope / curvature)
 
 
@@ -101,7 +116,7 @@ t2 = section.theorem(
 )
 
 Z = real("Z")
-level = at(V, g.z, phi)
+level = moved(V, g.z, phi)
 per_coordinate = boltzmann(level) * volume(old_chart) / Z
 in_old_chart = self_information(per_coordinate / volume(old_chart))
 in_new_chart = self_information(per_coordinate * abs(jacobian) / volume(new_chart))

@@ -26,10 +26,10 @@ from .manifold import (
     LINE,
     SPACE,
     acceleration,
-    at,
     equal,
     euler_lagrange,
     gradient,
+    moved,
     positive_definite,
     raised,
 )  # fmt: skip
@@ -64,7 +64,7 @@ start, end, h = reals("z0 z1 h")
 @notation(r"\int {0} \, dt \left[{1}\right]")
 def along(integrand: Term, waypoints: tuple[Term, ...]) -> Term:
     steps = pairwise([start, *waypoints, end])
-    return total(h * at(integrand, [*LINE.z, *LINE.v], [here, (there - here) / h]) for here, there in steps)
+    return total(h * moved(integrand, [*LINE.z, *LINE.v], [here, (there - here) / h]) for here, there in steps)
 
 
 def cost(*waypoints: Term) -> Term:
@@ -79,7 +79,7 @@ plan = Problem("plan", cost, floor(1), floor(2))
 as_textbook = {"f": plan.cost, "h1": plan.slacks[0], "h2": plan.slacks[1]}
 has_solution = exists(y, solves(plan, y))
 has_multipliers = forall(y, implies(solves(plan, y) & normal(plan, y), exists(nu, multipliers(plan, y, nu))))
-SCOPE = "Plans on the line, of three steps and with two floors, for any smooth metric, potential and utilities"
+SCOPE = "plans on the line, of three steps and with two floors, for any smooth metric, potential and utilities"
 EASY = WELL.but(z0=0, z1=0, h=1, u1=1, u2=1, c1=0, c2=0, w1=0, w2=0)
 growth = g_min / (2 * h)
 
