@@ -1,6 +1,7 @@
 """The paper's advice for each class (section 9.4), each piece with the standing of the claim behind it."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from .. import records
 
@@ -10,12 +11,13 @@ _ADVICE = {
         ("Less decay should generalise better, though the claim cited says that it makes no difference.", "hef:e1"),
     ],
     "II": [("Favour many competing mechanisms, which should raise causal potency.", "hef:cor-7.4")],
-    "IV": [("Add a bias that breaks symmetry, such as positional encoding or layer normalisation.", "hef:prop-7.2")],
+    "IV": [("Add a bias that breaks symmetry, such as positional encoding or layer normalisation.", "hef:rem-15")],
     "VI": [
         ("Weight decay is past its critical value: lower it.", "hef:pred-3"),
         ("Train on a larger share of the data, which should raise that critical value.", "hef:protocol-1c"),
     ],
 }
+_MATHEMATICAL = {"hef:cor-7.4", "hef:rem-15"}  # no study decides these
 
 
 @dataclass(frozen=True)
@@ -27,4 +29,22 @@ class Advice:
 
 
 def advice_for(label: str) -> list[Advice]:
-    return [Advice(text, claim, None, records.outcome(claim)) for text, claim in _ADVICE.get(label, [])]
+    return [
+        Advice(text, claim, _verdict(claim), None)
+        if claim in _MATHEMATICAL
+        else Advice(text, claim, None, records.outcome(claim))
+        for text, claim in _ADVICE.get(label, [])
+    ]
+
+
+@cache
+def _verdict(claim: str) -> str:
+    """Only classes II and IV get here, so the usual diagnosis never loads the kernel."""
+    from ...kernel.audit import Audit
+    from ...kernel.graph import Graph
+    from ...kernel.verdicts import judge
+    from ...theory.hef import hef
+
+    stated = hef.claims[claim]
+    # An audit would also judge all that the paper's proof leans on, which cannot change this claim's own verdict.
+    return Audit(Graph([hef]), [claim])[claim].verdict if stated.cites or stated.hides else judge(stated).verdict

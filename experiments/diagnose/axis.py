@@ -55,7 +55,7 @@ def _misleads(name: str, axes: dict[str, Floats]) -> bool:
 def _counts(name: str, steps: Floats) -> bool:
     """Whether a column can be the step. One with a vague name has to climb."""
     moves = _moves(steps)
-    return moves > 0 and (names.is_surely_step(name) or np.count_nonzero(steps[1:] > steps[:-1]) > 0.8 * moves)
+    return moves > 0 and (names.is_surely_step(name) or int(np.count_nonzero(steps[1:] > steps[:-1])) > 0.8 * moves)
 
 
 def _moves(steps: Floats) -> int:

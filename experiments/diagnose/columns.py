@@ -122,7 +122,9 @@ def _choose_norm(columns: Columns) -> None:
     if not name or "weight_norm" in columns.requested:
         return
     logged = np.isfinite(columns.values["weight_norm"])
-    parts = [other for other in known if names.names_a_part(other) and columns.table.column(other)[logged].count()]
+    parts = [
+        other for other in known if names.names_a_part(other) and columns.table.column(other).where(logged).count()
+    ]
     if parts:
         columns.drop("weight_norm")
         columns.notes.append(f"{name!r} is logged for each {parts[0]!r}, so it is not the whole model's")

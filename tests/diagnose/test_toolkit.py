@@ -19,7 +19,9 @@ from lemmalab.experiments.diagnose import (
     plot_hef_trajectory,
     predict_delta_t,
 )
+from lemmalab.experiments.diagnose.advice import advice_for
 from lemmalab.kernel.errors import InputError
+from lemmalab.kernel.verdicts import VERDICTS
 from typer.testing import CliRunner
 
 PUBLIC = Path(__file__).parents[3] / "shared/logs"
@@ -88,6 +90,12 @@ def test_advice_shows_what_the_records_say(monkeypatch):
     monkeypatch.setattr(records, "outcome", lambda claim: f"outcome of {claim}")
     advice = classify_emergence(STARVED).advice
     assert [one.outcome for one in advice] == ["outcome of hef:pred-3", "outcome of hef:protocol-1c"]
+
+
+@pytest.mark.parametrize("label", ["I", "II", "IV", "VI"])
+def test_all_advice_has_a_study_or_a_verdict_behind_it(label):
+    for advice in advice_for(label):
+        assert advice.verdict in VERDICTS or records.trials(advice.claim)
 
 
 def test_tanh_curves_collapse_and_a_double_step_does_not(tmp_path):
