@@ -1,0 +1,101 @@
+"""Part (iv) of the causal emergence theorem. The bound on degeneracy says the same as a gain of at least zero."""
+
+from ...kernel.authoring import Function, H, Proof, Term, Witness, log2, notation, random_variables
+from .effective_information import (
+    A1_TO_A6,
+    ASSUMED,
+    CROSSING,
+    ERASURE,
+    SHARPER,
+    STATES,
+    effective_information,
+    gain,
+    macro,
+    micro,
+    n,
+    nda,
+    noise,
+    non_degenerate,
+    section,
+    v,
+    w,
+)  # fmt: skip
+from .emergence import never_falls, supplement
+
+
+@notation(r"D_{0}({1})")
+def degeneracy(weights: Function, k: Term) -> Term:
+    """H(R | T(R)): the entropy of a uniform input, less the information that the output has about it."""
+    return log2(n(k)) - effective_information(weights, k)
+
+
+reduced = degeneracy(v, macro) <= degeneracy(w, micro) - log2(n(micro) / n(macro))
+R, coarse, pre, post = random_variables("R R_k Y_pre Y_post")
+
+section.theorem(
+    "thm-6.1.iv",
+    "Degeneracy falls by the log of the shrinkage of the state space",
+    says="Under A1 to A6 and below E_c, the degeneracy at level k* is at most that of level 1, less log(|Ω¹| / |Ωᵏ|).",
+    reading=f"{STATES} The theorem attaches NDA to parts (ii) and (iii) only, and the proof of (iv) does not use it.",
+    note=(
+        "The cheapest mechanism merges two of three states, and its rival keeps all three apart. Losing the rival raises "
+        "the degeneracy from 1/3 to 2/3 of a bit. With NDA added, as in Theorem S9.1, the bound is true."
+    ),
+    given=[*ASSUMED, *CROSSING, noise(w, micro) > 0],
+    then=reduced,
+    evidence=[SHARPER],
+    uses=["def-6.1", "p6"],
+    steps=["thm-6.1.iv.processing"],
+)
+
+section.step(
+    "thm-6.1.iv.processing",
+    "The data processing inequality compares the two transitions",
+    says="The output before the crossing leaves at least as much doubt about the input as the coarse-grained output does.",
+    note="Neither output is computed from the other, so the inequality does not apply. The earlier one may say more.",
+    given=[H(coarse, given=R) == 0, H(post, given=coarse) == 0, H(pre, given=R) > 0],
+    then=H(R, given=pre) >= H(R, given=post),
+    evidence=[
+        Witness(R=[0, 1, 2, 0, 1, 2], R_k=[0, 1, 2, 0, 1, 2], Y_post=[0, 0, 1, 0, 0, 1], Y_pre=[0, 0, 1, 2, 3, 4])
+    ],
+    repair="thm-6.1.iv.fixed",
+)
+
+same_as_gain = section.repair(
+    "thm-6.1.iv.fixed",
+    "The degeneracy bound holds exactly when the gain is not negative",
+    says="Bound (6) is equivalent to a gain in effective information of at least zero, on state spaces of any size.",
+    given=[n(micro) >= 1, n(macro) >= 1],
+    then=reduced == (gain(w) >= 0),
+    evidence=[Proof(log2(n(micro) / n(macro)) == log2(n(micro)) - log2(n(macro)))],
+    example=ERASURE,
+)
+
+supplement.theorem(
+    "thm-s9.1.iv",
+    "Restated under NDA: the degeneracy bound",
+    says="Under A1 to A6, NDA and a budget below E_c, bound (6) holds.",
+    reading=f"{STATES} NDA is granted against level 1, as the proof of part (ii) uses it.",
+    note="Unlike Theorem 6.1(iv) this assumes NDA, which makes it true. The paper's own argument does not establish it.",
+    given=[*CROSSING, nda],
+    then=reduced,
+    evidence=[Proof(never_falls, same_as_gain)],
+    example=ERASURE,
+    uses=[*A1_TO_A6, "def-s9.1", "p6"],
+    steps=["thm-6.1.iv.processing"],
+    other_readings=["thm-s9.1.iv.one-level"],
+)
+
+supplement.reading(
+    "thm-s9.1.iv.one-level",
+    "The degeneracy bound under NDA as it is defined",
+    says="Bound (6) holds if NDA compares the two transitions at level k* alone.",
+    note=(
+        "Level k* is the image of level 1. Both mechanisms are constant on it, so NDA holds there. It says nothing of "
+        "level 1, where the transition carried information, and so effective information falls."
+    ),
+    given=[*ASSUMED, *CROSSING, non_degenerate(w, macro)],
+    then=reduced,
+    evidence=[ERASURE.but(n={1: 3, 2: 2})],
+    repair="thm-s9.1.iv",
+)
