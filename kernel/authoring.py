@@ -1,9 +1,9 @@
 """All that a theory file needs. `lemmalab` exports these names."""
 
-from .claims import Claim, Theory
+from .claims import Claim, Details, Theory
 from .core.terms import BOOL, INT, REAL, Function, Sort, Term, TermLike
 from .core.witness import Witness
-from .evidence import FiniteModel, Fuzz, Induction, Proof, UpTo
+from .evidence import Draw, FiniteModel, Fuzz, Induction, Instance, Proof, UpTo
 from .language import (
     H, I, all_of, any_of, at, boolean, booleans, cos, cosh, derivative, erf, exact, exists, exp, floor, forall, function,
     implies, integer, integers, ite, log, log2, maximum, minimum, notation, pi, random_variables, real, reals,
@@ -11,7 +11,8 @@ from .language import (
 )  # fmt: skip
 
 __all__ = [
-    "BOOL", "INT", "REAL", "Claim", "FiniteModel", "Function", "Fuzz", "H", "I", "Induction", "Proof", "Sort", "Term",
+    "BOOL", "INT", "REAL", "Claim", "Details", "Draw", "Instance",
+    "FiniteModel", "Function", "Fuzz", "H", "I", "Induction", "Proof", "Sort", "Term",
     "TermLike",
     "Theory", "UpTo", "Witness", "all_of", "any_of", "at", "boolean", "booleans", "cos", "cosh", "derivative", "erf", "exact",
     "exists", "exp", "floor", "forall", "function", "implies", "integer", "integers", "ite", "log", "log2", "maximum",

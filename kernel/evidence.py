@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from .core.terms import Term
@@ -11,7 +12,6 @@ from .core.witness import Witness
 
 if TYPE_CHECKING:
     from .claims import Claim
-    from .search.fuzz import Draw
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +55,33 @@ class FiniteModel:
 
     def __init__(self, fixed: Mapping[Any, Any] | None = None, /, **named: Any) -> None:
         self.fixed = Witness(fixed, **named)
+
+
+class Draw:
+    """Exact random values for a `Fuzz`. Calling it draws from any hypothesis strategy."""
+
+    # Under 100, because hypothesis mixes in larger constants from whatever source is loaded, which varies by run.
+    STEPS = 96
+
+    def __init__(self, draw: Callable[[Any], Any], integers: Callable[[int, int], Any]) -> None:
+        self._draw, self._integers = draw, integers
+
+    def __call__(self, strategy: Any) -> Any:
+        return self._draw(strategy)
+
+    def integer(self, low: int, high: int) -> int:
+        return self(self._integers(low, high))
+
+    def real(self, low: int | Fraction | str, high: int | Fraction | str) -> Fraction:
+        return Fraction(low) + (Fraction(high) - Fraction(low)) * Fraction(self.integer(0, self.STEPS), self.STEPS)
+
+    def reals(self, count: int, low: int | Fraction | str, high: int | Fraction | str) -> list[Fraction]:
+        return [self.real(low, high) for _ in range(count)]
+
+    def simplex(self, count: int) -> list[Fraction]:
+        """Positive numbers that sum to 1."""
+        weights = [self.integer(1, self.STEPS) for _ in range(count)]
+        return [Fraction(weight, sum(weights)) for weight in weights]
 
 
 @dataclass(frozen=True)

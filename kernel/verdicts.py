@@ -12,7 +12,7 @@ from .core.evaluation import Case, Truth
 from .core.folding import all_of, conjuncts, implies, negation
 from .core.rules import Theorem
 from .core.statement import Statement, symbols
-from .core.terms import FALSE, INT, TRUE, Sort, Term
+from .core.terms import BOOL, FALSE, INT, TRUE, Sort, Term, free_variables, make, subterms
 from .core.witness import Interpretation, Witness
 from .errors import InputError
 from .evidence import Evidence, FiniteModel, Fuzz, Induction, Instance, Proof, UpTo
@@ -143,9 +143,13 @@ class _Trial:
 
     # Proofs
 
+    def _hints(self, evidence: Proof) -> list[Hint]:
+        bound = {term.args[0] for term in subterms(self.statement.then) if term.op == "forall" and term.args[0].sort != BOOL}
+        return [_hint(hint, bound - all_of(self.terms).free) for hint in evidence.hints]
+
     def _prove(self, evidence: Proof, effort: float) -> Judgement:
         prover = Prover(Budget(effort))
-        given, goal, hints = self.statement.hypotheses, self.statement.conclusion, [*map(_hint, evidence.hints)]
+        given, goal, hints = self.statement.hypotheses, self.statement.conclusion, self._hints(evidence)
         proofs = _certify(prover, given, goal, hints)
         if proofs is None:
             return _failed(prover)
@@ -166,11 +170,11 @@ class _Trial:
             if not (isinstance(symbol, Sort) or (symbol in free and symbol.sort == INT)) or most < 1:  # pyright: ignore
                 raise InputError(f"UpTo takes sorts and free integer variables, up to 1 or more, not {name}={most}")
             spans[name] = range(1 if isinstance(symbol, Sort) else 0, most + 1)
-        hints, proofs = [*map(_hint, evidence.hints)], []
+        hints, proofs = self._hints(evidence), []
         formulas = [hint.formula if isinstance(hint, Cited) else hint for hint in hints if not isinstance(hint, Induction)]
         for sizes in product(*spans.values()):
             at = Interpretation(Witness(dict(zip(spans, sizes, strict=True))), [*self.terms, *formulas])
-            sized = [Cited(at(h.formula)) if isinstance(h, Cited) else at(h) for h in hints if not isinstance(h, Induction)]
+            sized = [Cited(at(h.formula), h.closed) if isinstance(h, Cited) else at(h) for h in hints if not isinstance(h, Induction)]
             prover = Prover(Budget(effort))
             given = [at.confinement, *map(at, self.statement.hypotheses)]
             found = _certify(prover, given, at(self.statement.conclusion), sized)
@@ -229,7 +233,7 @@ def _certify(prover: Prover, given: Sequence[Term], goal: Term, hints: Sequence[
     return [main, domain, *proofs] if main and domain else None
 
 
-def _hint(hint: Claim | Instance | Term | Induction) -> Hint:
+def _hint(hint: Claim | Instance | Term | Induction, introduced: set[Term]) -> Hint:
     if isinstance(hint, Term | Induction):
         return hint
     claim, values = (hint.claim, hint.values) if isinstance(hint, Instance) else (hint, Witness())
@@ -239,7 +243,11 @@ def _hint(hint: Claim | Instance | Term | Induction) -> Hint:
     for name in values.values.keys() - symbols(terms).keys():
         raise InputError(f"{claim.id} has no symbol {name} to replace")
     at = Interpretation(values, terms)
-    return Cited(implies(all_of([at.confinement, at.smoothness]), at(claim.statement.formula)))
+    formula = implies(all_of([at.confinement, at.smoothness]), at(claim.statement.formula))
+    closing = [x for x in free_variables(formula) if x in introduced]
+    for x in closing:
+        formula = make("forall", x, formula)
+    return Cited(formula, len(closing))
 
 
 def _succeeded(verdict: str, opening: str, proofs: Sequence[Theorem]) -> Judgement:

@@ -18,7 +18,7 @@ from .rewrite import binder, in_range, instance, substitute, unfold
 from .smtlib import Script
 from .terms import INT, REAL, TRUE, ZERO, Term, fits, fresh, lift, make
 
-REPLAYS = (("coverings", 8_000), ("linearisation", 8_000), ("coverings", 60_000), ("linearisation", 60_000))
+REPLAYS = ("coverings", "linearisation")  # cvc5's engines
 _KEY = object()
 
 
@@ -151,8 +151,8 @@ def solve(
     """z3 finds no way for the goal to fail, and cvc5 replays that."""
     script = Script([*given, *(fact.formula for fact in facts), negation(goal)], flat, opaque).text
     _require(solvers.ask(script, engine, limit).status == "unsat", "z3 found no proof")
-    for replayer, allowance in REPLAYS:
-        status = solvers.ask(script, replayer, allowance).status
+    for replayer in REPLAYS:
+        status = solvers.ask(script, replayer, 8_000 + limit // 8).status
         if status == "unsat":
             return _theorem(given, goal, *facts, method="z3, replayed by cvc5", script=script)
         _require(status != "sat", "z3 and cvc5 disagree")

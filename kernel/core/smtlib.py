@@ -23,10 +23,11 @@ class Script:
         self.flat, self.opaque = flat, {term for term in opaque if flat}
         self.constants: dict[str, Term] = {}
         self._lines = [f"(set-logic {'QF_NRA' if flat else 'ALL'})"]
+        self.definitions: list[str] = []
         self._symbols: dict[object, str] = {}
         self._texts: dict[Term, str] = {}
         assertions = [f"(assert {self._text(formula, {})})" for formula in formulas]
-        self.text = "\n".join([*self._lines, *assertions, ""])
+        self.text = "\n".join([*self._lines, *assertions, *self.definitions, ""])
 
     def _declare(self, key: object, label: str, signature: str, command: str = "declare-fun") -> str:
         if key not in self._symbols:
@@ -70,6 +71,8 @@ class Script:
             return self._constant(term)
         if op == "guarded":
             return self._text(args[0], bound)
+        if op == "div" and self.flat and (args[1].op != "const" or not args[1].data):
+            return f"(* {self._text(args[0], bound)} {self._reciprocal(args[1])})"
         if op in ("add", "mul", "div", *CONNECTIVES):
             return call(_NAMES.get(op, op), args, term.sort)
         if op in ("lt", "le", "eq") and (args[0].sort in (*NUMBERS, BOOL) or not self.flat):
@@ -96,6 +99,14 @@ class Script:
             name = f"b!{term.depth}"  # an inner quantifier is less deep
             return f"({op} (({name} {self._sort(index.sort)})) {self._text(body, {**bound, index: name})})"
         return self._unknown_function(term, bound)
+
+    def _reciprocal(self, term: Term) -> str:
+        """A constant in place of a division, which keeps a flat script polynomial."""
+        known, text = ("reciprocal", term) in self._symbols, self._text(term, {})
+        name = self._declare(("reciprocal", term), "reciprocal", "() Real")
+        if not known:
+            self.definitions.append(f"(assert (or (= {text} 0.0) (= (* {name} {text}) 1.0)))")
+        return name
 
     def _constant(self, term: Term) -> str:
         label = term.data if term.op == "var" else term.data.name if term.op == "apply" else term.op

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("solver_process.py"))]
-UNITS_PER_SECOND = {"smt": 1_000_000, "nlsat": 1_000_000, "coverings": 30_000, "linearisation": 30_000}
+UNITS_PER_SECOND = {"smt": 1_000_000, "nlsat": 1_000_000, "coverings": 50_000, "linearisation": 50_000}
 PATIENCE = 60  # seconds of wall time, beyond the CPU limit, before a child that sleeps is killed
 
 _children: dict[int, subprocess.Popen[str]] = {}  # by process id, so that a forked worker starts its own
@@ -34,7 +34,7 @@ def ask(script: str, engine: str, limit: int, want_core: bool = False) -> Answer
         child = subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
         _children[os.getpid()] = child
     assert child.stdin and child.stdout
-    seconds = 0.5 + limit / UNITS_PER_SECOND[engine]  # some steps of both solvers ignore their resource limits
+    seconds = 0.3 + limit / UNITS_PER_SECOND[engine]  # some steps of both solvers ignore their resource limits
     try:
         print(json.dumps([seconds, script, engine, limit, want_core]), file=child.stdin, flush=True)
         ready, _, _ = select.select([child.stdout], [], [], PATIENCE + 20 * seconds)

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from fractions import Fraction
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -16,34 +15,9 @@ from ..core.folding import total
 from ..core.statement import Statement, symbols
 from ..core.terms import BOOL, INT, RANDOM, REAL, Function, Sort, Term
 from ..core.witness import PROBABILITY, Witness
+from ..evidence import Draw
 
 ATTEMPTS = 12  # for each case that has to meet the hypotheses
-# Draws stay below 100: hypothesis mixes in larger constants from whatever source is loaded, which varies by run.
-_STEPS = 96
-
-
-class Draw:
-    """Exact random values. Calling it draws from any hypothesis strategy."""
-
-    def __init__(self, data: st.DataObject) -> None:
-        self._data = data
-
-    def __call__(self, strategy: st.SearchStrategy) -> Any:
-        return self._data.draw(strategy)
-
-    def integer(self, low: int, high: int) -> int:
-        return self(st.integers(low, high))
-
-    def real(self, low: int | Fraction | str, high: int | Fraction | str) -> Fraction:
-        return Fraction(low) + (Fraction(high) - Fraction(low)) * Fraction(self.integer(0, _STEPS), _STEPS)
-
-    def reals(self, count: int, low: int | Fraction | str, high: int | Fraction | str) -> list[Fraction]:
-        return [self.real(low, high) for _ in range(count)]
-
-    def simplex(self, count: int) -> list[Fraction]:
-        """Positive numbers that sum to 1."""
-        weights = [self.integer(1, _STEPS) for _ in range(count)]
-        return [Fraction(weight, sum(weights)) for weight in weights]
 
 
 class _Enough(BaseException):
@@ -66,7 +40,8 @@ def fuzz(statement: Statement, build: Callable[[Draw], Witness] | None, wanted: 
     )
     @given(st.data())
     def run(data: st.DataObject) -> None:
-        case = Case(statement, build(Draw(data)) if build else _by_sort(statement, Draw(data)))
+        draw = Draw(data.draw, st.integers)
+        case = Case(statement, build(draw) if build else _by_sort(statement, draw))
         if (hypotheses := case.hypotheses) is Truth.FAILS:
             return
         conclusion = case.conclusion if hypotheses is Truth.HOLDS else hypotheses

@@ -1,6 +1,7 @@
 """Following an author's hints."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ..core import rules
 from ..core.rewrite import unfold
@@ -12,11 +13,12 @@ from .induction import induct
 from .prover import Given, Prover, flatten
 
 
+@dataclass(frozen=True, eq=False)
 class Cited:
-    """A true formula, from another claim."""
+    """A true formula from another claim. Its outermost `closed` quantifiers bind names that the proof introduces."""
 
-    def __init__(self, formula: Term) -> None:
-        self.formula = formula
+    formula: Term
+    closed: int = 0
 
 
 Hint = Cited | Term | Induction
@@ -49,7 +51,10 @@ def _establish(prover: Prover, given: Given, goal: Term, hint: Hint) -> Theorem:
             return induct(prover, given, goal, hint.on, hint.start)
         fixed = [term for term in given if hint.on not in term.free]
         return prover.complete(fixed, rules.induction(unfold(hint.of), hint.on, lift(hint.start)))
-    if hint.formula.op == "implies":
+    fact = rules.assume(hint.formula)
+    for _ in range(hint.closed):
+        fact = rules.cut([fact], rules.specialise(fact.goal, fact.goal.args[0])) if fact.goal.op == "forall" else fact
+    if fact.goal.op == "implies":
         with prover.budget.attempt(min(SECOND, prover.budget.left / 3)):
-            return prover.complete([*given, hint.formula], rules.detach(hint.formula))
-    return rules.assume(hint.formula)
+            return rules.cut([fact], prover.complete([*given, fact.goal], rules.detach(fact.goal)))
+    return fact

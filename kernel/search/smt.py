@@ -75,7 +75,7 @@ def _replay(
     """Make the theorem from as few premises as z3 needs, which cvc5 replays more easily."""
     count = len(given) + len(facts)
     core = ask(budget, script, engine, limit, want_core=True).core if count > 8 or (facts and count > 2) else None
-    if core is not None and len(core) <= count:
+    if core is not None and sum(k < count for k in core) < count:
         needed = [term for k, term in enumerate(given) if k in core]
         used = [fact for k, fact in enumerate(facts, len(given)) if k in core]
         smaller = Script([*needed, *(fact.formula for fact in used), negation(goal)], script.flat, opaque)
@@ -84,7 +84,7 @@ def _replay(
     try:
         return rules.solve(given, goal, facts, engine, limit, script.flat, opaque)
     except Unproved as failure:
-        budget.spent += 1_000_000
+        budget.spent += 150_000 + limit
         budget.obstacle = str(failure)
         raise
 

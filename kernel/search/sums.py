@@ -192,8 +192,10 @@ class _Range:
                 for slope, _ in filter(None, [coefficient(body, atom)]):
                     weight, u = _monomial(slope, self.index), atom.args[0]
                     if atom.op == "exp":
+                        self.local.append(rules.lemma("exp tangent", u, t))
                         yield from self._tangent(weight, u, make("exp", u) - make("exp", t) * (1 + u - t), t)
                     for v in (1 / u, u) if atom.op == "log" else ():
+                        self.local.append(rules.lemma("log tangent", v, t))
                         yield from self._tangent(weight, v, v / t - 1 + make("log", t) - make("log", v), t, t > 0)
         basis = [ONE, *self.monomials]
         for a, c in combinations(basis, 2):

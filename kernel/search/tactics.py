@@ -9,7 +9,7 @@ from ..core.folding import all_of, implies
 from ..core.intervals import holds_everywhere
 from ..core.rules import Theorem, Unproved
 from ..core.terms import TRUE, Term, subterms
-from . import analysis, instances, slopes, smt, squares, sums
+from . import analysis, instances, slopes, smt, squares, sums, tangents
 from .induction import by_induction
 from .prover import Given, Prover, Tactic
 from .shapes import has, is_comparison
@@ -42,6 +42,7 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
         yield _by_lemmas(1, 30_000), 0.3
         yield analysis.by_cases, 0.9
         yield analysis.by_factors, 0.85
+        yield tangents.by_tangents, 0.4
         yield analysis.by_normal_forms, 0.3
         yield _by_intervals(60), 0.1
         yield by_induction, 0.4
@@ -54,6 +55,7 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
         yield slopes.by_pieces, 0.7
         yield partial(analysis.by_factors, lone=True), 0.4
         yield lambda prover, given, goal: smt.refine(prover.budget, given, goal, 20), 0.5
+        yield _by_lemmas(1, 500_000), 0.5
     else:
         yield analysis.by_factors, 0.3
         yield squares.by_squares, 0.3
