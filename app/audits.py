@@ -4,13 +4,18 @@ import runpy
 import sys
 import traceback
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from ..kernel.audit import Audit, Progress
+from ..kernel.audit import Audit, Progress, Result
 from ..kernel.claims import Claim, Theory, unknown
+from ..kernel.core.smtlib import Script
+from ..kernel.core.statement import Statement
 from ..kernel.errors import InputError
 from ..kernel.graph import Graph
+from ..kernel.verdicts import Judgement
 
 SHIPPED = ("hef", "slep", "lengthgen")
 Target = str | Path | Theory | Claim
@@ -55,6 +60,31 @@ def select(targets: Iterable[Target]) -> tuple[Graph, list[str]]:
     return graph, [id for each in wanted for id in (each.claims if isinstance(each, Theory) else [graph[each].id])]
 
 
+def outcome(claim: Claim) -> str | None:
+    """What the recorded studies say of a prediction or a finding."""
+    if not claim.studies:
+        return None
+    from ..experiments import records
+
+    return records.outcome(claim.id, claim.studies)
+
+
+def document(result: Result) -> dict[str, Any]:
+    """A claim as `--json` gives it."""
+    return result.json() | {"outcome": outcome(result.claim)}
+
+
+def export(folder: Path, name: str, statement: Statement | None, judgement: Judgement) -> None:
+    """Write the whole statement, and each obligation of its proof, as SMT-LIB for which `unsat` means true."""
+    if statement is None:
+        return
+    whole = Script([*statement.hypotheses, ~statement.conclusion], flat=False).text + "(check-sat)\n"
+    caveat = "; exp, log, sums and entropies are unknown functions here, so only unsat is an answer.\n"
+    folder.mkdir(parents=True, exist_ok=True)
+    for label, script in (("statement", caveat + whole), *enumerate(judgement.obligations, 1)):
+        (folder / f"{name.replace(':', '.')}.{label}.smt2").write_text(script)
+
+
 def shipped(name: str) -> Theory:
     return getattr(import_module(f"..theory.{name}", __package__), name)
 
@@ -66,12 +96,13 @@ def load(path: Path) -> list[Theory]:
     folder = str(path.resolve().parent)
     sys.path.insert(0, folder)
     try:
-        namespace = runpy.run_path(str(path), run_name=path.stem)
+        with redirect_stdout(sys.stderr):  # standard output is for the command's own result
+            namespace = runpy.run_path(str(path), run_name=path.stem)
     except SyntaxError as error:
         raise InputError(f"{error.filename}:{error.lineno}: {error.msg}") from None
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        frame = [f for f in frames if f.filename == str(path) or Path(f.filename).parent == Path(folder)][-1]
+        frame = next((f for f in reversed(frames) if Path(f.filename).resolve().parent == Path(folder)), frames[-1])
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
         raise InputError(f"{frame.filename}:{frame.lineno}: {kind}{error}\n    {frame.line}") from None
     finally:

@@ -1,20 +1,117 @@
 """Audits as the terminal shows them."""
 
-from ..kernel.audit import Audit, Result
-from .audits import audit
-from .console import out
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from ..kernel import audit as kernel
+from ..kernel.explaining import in_words
+from ..kernel.printing import definitions, text
+from ..kernel.rejection import Loss
+from .audits import audit, outcome
+from .console import err, out
+
+SUPPORTING = ("step", "reading", "textbook")  # left out of a long summary
+LONG = 40  # claims
+_MARKS = {
+    "proved": ("✓", "green"),
+    "bounded": ("◐", "cyan"),
+    "tested": ("~", "blue"),
+    "refuted": ("✗", "bold red"),
+    "open": ("?", "yellow"),
+}
 
 
-def audit_with_progress(targets: list[str]) -> Audit:
-    return audit(*targets)
+@contextmanager
+def progress_bar() -> Iterator[kernel.Progress]:
+    columns = ("judging claims", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    # No refresh thread, because the audit forks.
+    with Progress(*columns, console=err, transient=True, auto_refresh=False, disable=not err.is_terminal) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=done % (1 + total // 200) == 0)
 
 
-def summarise(results: Audit) -> None:
-    for id, result in results.items():
-        detail = result.judgement.reason if result.verdict == "open" else result.claim.title
-        out.print(f"{result.verdict:9}{id:32} {detail}", soft_wrap=True)
-    out.print(repr(results))
+def audit_with_progress(targets: Iterable[str]) -> kernel.Audit:
+    with progress_bar() as progress:
+        return audit(*targets, progress=progress)
 
 
-def describe(result: Result) -> None:
-    out.print(repr(result.claim), result.verdict, result.judgement, soft_wrap=True)
+def badge(verdict: str) -> Text:
+    mark, style = _MARKS.get(verdict, ("·", "dim"))
+    return Text(f"{mark} {verdict}", style)
+
+
+def summarise(results: kernel.Audit) -> None:
+    for name, theory in results.graph.theories.items():
+        own = [result for id, result in results.items() if id.startswith(f"{name}:")]
+        listed = [r for r in own if len(own) <= LONG or _stands_out(r)]
+        if own:
+            out.print(Text(theory.title, "bold"))
+            _list(listed)
+            left_out = f" ({len(own) - len(listed)} definitions and supporting claims not listed)" * (len(listed) < len(own))
+            out.print(Text(f"{name}: {kernel.tally(result.verdict for result in own)}", "bold"), Text(left_out, "dim"), "\n", sep="")
+    out.print(Text("`lemmalab show ID` gives a claim's statement, witness and reasons.", "dim"))
+
+
+def _stands_out(result: kernel.Result) -> bool:
+    return result.verdict == "open" or not (result.verdict == "defined" or result.claim.kind in SUPPORTING)
+
+
+def _list(results: list[kernel.Result]) -> None:
+    width = max((len(result.claim.id) for result in results), default=0)
+    lines = []
+    for result in results:
+        found = outcome(result.claim)
+        line = Text.assemble(" ", badge(result.verdict), " " * (10 - len(result.verdict)), f"{result.claim.id:{width}}  ")
+        line.append(f"[{found}] " if found else "", "magenta").append(result.claim.title)
+        if out.is_terminal:
+            line.truncate(out.width, overflow="ellipsis")
+        lines.append(line)
+        if result.verdict == "open" and not (found or result.claim.blocked):
+            lines.append(Text(f"{'':13}{result.judgement.reason}", "yellow"))
+    out.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def summarise_loss(loss: Loss, rejected: Iterable[str]) -> None:
+    out.print(Text(f"Without {' and '.join(rejected)}: {len(loss.lost)} lost, {len(loss.kept)} still standing", "bold"))
+    for heading, ids in (("Lost", loss.lost), ("Still standing", loss.kept)):
+        if ids:
+            out.print(f"\n{heading}")
+            _list([loss.after[id] for id in ids])
+
+
+def describe(result: kernel.Result) -> None:
+    claim, judgement = result.claim, result.judgement
+    statement = claim.statement
+    given = statement.given if statement else ()
+    terms = [*given, statement.then] if statement else []
+    rows = {
+        "says": [claim.says],
+        "given": [text(term) + "   (not needed)" * (k in judgement.unneeded) for k, term in enumerate(given)],
+        "then": [text(term) for term in terms[-1:]],
+        "where": [f"{text(term)} := {text(term.args[0])}" for term in definitions(*terms[-1:], *given)][:8],
+        "reading": [claim.reading, *(f"another, {id}, is {verdict}" for id, verdict in (result.other_readings or {}).items())],
+        "reason": dict.fromkeys([judgement.reason, *judgement.evidence]),
+        "witness": [in_words(dict([entry])) for entry in (judgement.witness or {}).items()],
+        "so": judgement.worked,
+        "example": [in_words(judgement.example or {})],
+        "non-example": [in_words(judgement.non_example or {})],
+        "note": [claim.note],
+        "broken step": [result.broken_step],
+        "repair": [claim.repair or claim.no_repair],
+        "uses": [", ".join(claim.uses)],
+        "undermined by": [", ".join(result.undermined_by)],
+        "rests on": [", ".join(result.rests_on)],
+        "source": [claim.source],
+        "outcome": [(found := outcome(claim)) and f"{found} (`lemmalab run`: {', '.join(claim.studies)})"],
+    }
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, lines in rows.items():
+        if content := "\n".join(filter(None, lines)):
+            table.add_row(label, Text(content))
+    out.print(Text.assemble(badge(result.verdict), "  ", (claim.id, "bold"), f"  {claim.kind}: {claim.title}\n"), table)

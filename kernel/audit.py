@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
@@ -60,7 +60,13 @@ class Result:
 class Audit(Mapping[str, Result]):
     """The results for `ids`, or for every claim."""
 
-    def __init__(self, graph: Graph, ids: Iterable[str] | None = None, progress: Progress | None = None) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        ids: Iterable[str] | None = None,
+        progress: Progress | None = None,
+        rejected: Collection[str] = (),  # textbook results that are not to be trusted
+    ) -> None:
         self.graph = graph
         self.ids = list(dict.fromkeys(graph.claims if ids is None else ids))
         needed = graph.needed_for(self.ids)
@@ -71,6 +77,8 @@ class Audit(Mapping[str, Result]):
             judged[id] = _in_context(claim, judged, graph)
             books = [other for other in (*claim.cites, *claim.uses) if graph[other].kind == "textbook"]
             books = [book for book in books if not judged[book].general]
+            for book in (book for book in (id, *books) if book in rejected and judged[id].verdict != "refuted"):
+                judged[id] = Judgement("open", f"{book} is rejected.")
             trusted[id] = dict.fromkeys([*books, *(book for cited in claim.cites for book in trusted[cited])])
         fallen: dict[str, dict[str, None]] = {}
         for id in reversed([*nx.topological_sort(graph.leans.subgraph(needed))]):

@@ -2,19 +2,25 @@ from typing import Annotated
 
 import typer
 
+from ...kernel.errors import InputError
 from ..console import JsonFlag, emit
 
 
 def show(
-    id: str,
+    id: Annotated[str, typer.Argument(metavar="ID", help="Such as hef:prop-3.7.")],
     file: Annotated[str | None, typer.Argument(metavar="[FILE.py]", help="Your theory, if the claim is yours.")] = None,
     json: JsonFlag = False,
 ) -> None:
     """One claim: its statement, witness and reasons."""
-    from .. import terminal
+    from ...kernel.audit import Audit
+    from .. import audits, terminal
 
-    (result,) = terminal.audit_with_progress([id, *filter(None, [file])]).values()
+    graph, ids = audits.select([id, *filter(None, [file])])
+    if not {id, file} & set(ids):
+        raise InputError(f"show takes one claim, such as {ids[0]}; `lemmalab audit {id}` lists them")
+    with terminal.progress_bar() as progress:
+        (result,) = Audit(graph, {id, file} & set(ids), progress).values()  # pyright: ignore[reportArgumentType]
     if json:
-        emit(result.json())
+        emit(audits.document(result))
     else:
         terminal.describe(result)

@@ -1,0 +1,30 @@
+from typing import Annotated
+
+import typer
+
+from ..console import JsonFlag, emit, out
+from .audit import Smtlib
+
+CONTEXT = {"ignore_unknown_options": True}  # so that a goal may start with a minus sign
+
+
+def check(
+    goal: Annotated[str, typer.Argument(help='In Python syntax, such as "log(x) <= x - 1".')],
+    assume: Annotated[list[str] | None, typer.Option(metavar="H", help="A hypothesis; repeat for more.")] = None,
+    integers: Annotated[list[str] | None, typer.Option("--int", metavar="n,m", help="Integer variables.")] = None,
+    smtlib: Smtlib = None,
+    json: JsonFlag = False,
+) -> None:
+    """Prove or refute one statement. Exits 1 unless it is proved."""
+    from ...kernel import checking
+
+    result = checking.check(goal, assume or (), integers or ())
+    if smtlib:
+        from ..audits import export
+
+        export(smtlib, "goal", result.statement, result.judgement)
+    if json:
+        emit(result.json())
+    else:
+        out.print(repr(result), soft_wrap=True)
+    raise typer.Exit(0 if result else 1)
