@@ -1,4 +1,7 @@
-"""Layers that keep what their backward pass needs, and add to their parameters' gradients."""
+"""Layers that keep what their backward pass needs, and add to their parameters' gradients.
+
+Each names its arrays by its id: a reference from the workspace back to the layer would keep both alive after a run.
+"""
 
 from typing import NamedTuple
 
@@ -20,12 +23,12 @@ class Linear:
 
     def refresh(self) -> None:
         """Read the weight again, after it has changed."""
-        self._forward = self.space.pack((self, "forward"), self.weight.value.T)
-        self._backward = self.space.pack((self, "backward"), self.weight.value)
+        self._forward = self.space.pack((id(self), "forward"), self.weight.value.T)
+        self._backward = self.space.pack((id(self), "backward"), self.weight.value)
 
     def __call__(self, x: Array, onto: Array | None = None) -> Array:
         self._x = x
-        out = self.space((self, "out"), len(x), len(self.weight.value))
+        out = self.space((id(self), "out"), len(x), len(self.weight.value))
         return self.space.multiply(x, self._forward, out, onto, self.bias.value if self.bias else None)
 
     def back(self, d: Array, out: Array | None = None, onto: Array | None = None) -> Array:
@@ -42,8 +45,8 @@ class Norm:
         self.space, self.gain, self.shift = space, gain, shift
 
     def __call__(self, x: Array) -> Array:
-        self._unit, self.scale = self.space((self, "unit"), *x.shape), self.space((self, "scale"), len(x))
-        out = self.space((self, "out"), *x.shape)
+        self._unit, self.scale = self.space((id(self), "unit"), *x.shape), self.space((id(self), "scale"), len(x))
+        out = self.space((id(self), "out"), *x.shape)
         rowwise.norm(x, self.gain.value, self.shift.value, self._unit, self.scale, out)
         return out
 
@@ -62,7 +65,7 @@ class Gelu:
     def __call__(self, x: Array, scale: Array | None = None) -> Array:
         if scale is None:
             (scale := self.space("ones", len(x))).fill(1)
-        self._scale, self._slope = scale, self.space((self, "slope"), *x.shape)
+        self._scale, self._slope = scale, self.space((id(self), "slope"), *x.shape)
         rowwise.gelu(x, scale, self.bias.value, self._slope)
         return x
 
