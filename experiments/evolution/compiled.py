@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
-from ...theory.lengthgen.lattices import DONE
+from ...theory.lengthgen.models.lattices import DONE
 from .substrates import AUTOMATON, CELL_GENES, CIRCUIT, TABLE, Substrate
 from .training import Examples
 
@@ -17,6 +17,8 @@ Words = np.ndarray[Any, np.dtype[Any]]
 u64 = np.uint64
 ZERO, ONE, ONES = u64(0), u64(1), ~u64(0)
 UNBOUNDED = 2**62
+# Each of substrates.GATES as an exclusive or of a·b, a⊕b and 1.
+MASKS = ONES * np.array([[1, 0, 0], [0, 1, 0], [1, 1, 0], [1, 0, 1], [0, 1, 1], [1, 1, 1]], u64)
 
 # Nothing here allocates, so reference counting, which would cost more than the work, is switched off.
 compiled = njit(cache=True, _nrt=False, error_model="numpy")
@@ -26,8 +28,8 @@ inlined = njit(inline="always", _nrt=False, error_model="numpy")
 class Cell(NamedTuple):
     """A developed genome, with room to run it."""
 
-    gates: Words  # the active gates: two wires read, the wire written, and masks for a·b, a⊕b and negation
-    active: Words  # for each wire, whether it can reach an output
+    gates: Words  # the active gates: two wires read, the wire written, and its MASKS
+    active: Words  # one word, with a bit for each wire that can reach an output
     table: Words  # the output bits for each row, on the substrates that develop into a table
     wires: Words
     trits: Words  # [step parity, source, value]: the rows in which that source holds that value
@@ -36,7 +38,7 @@ class Cell(NamedTuple):
 def blank_cell(substrate: Substrate) -> Cell:
     wires = substrate.inputs + substrate.size
     rows = 0 if substrate.kind == CIRCUIT else 2**substrate.inputs
-    shapes = (substrate.size, 6), wires, rows, max(wires, rows), (2, wires + 1, 3)
+    shapes = (substrate.size, 6), 1, rows, max(wires, rows), (2, wires + 1, 3)
     return Cell(*(np.zeros(shape, u64) for shape in shapes))
 
 
@@ -52,22 +54,21 @@ def _count(word: Any) -> int:
 
 @inlined
 def _develop_circuit(substrate: Substrate, genome: Words, cell: Cell) -> int:
-    inputs, active = substrate.inputs, cell.active
-    for wire in range(len(active)):
-        active[wire] = 0
+    active, first, inputs = ZERO, u64(substrate.size), u64(substrate.inputs)
     for output in range(substrate.outputs):
-        active[u64(genome[3 * substrate.size + output])] = 1
-    first = substrate.size
-    for gate in range(substrate.size - 1, -1, -1):
-        if active[u64(inputs + gate)]:
-            first -= 1
-            kind, a, b = genome[u64(3 * gate)], u64(genome[u64(3 * gate + 1)]), u64(genome[u64(3 * gate + 2)])
-            active[a] = active[b] = 1
-            for field, value in enumerate((a, b, u64(inputs + gate))):
-                cell.gates[u64(first), field] = value
-            for field, used in enumerate((kind % 3 != 1, kind % 3 != 0, kind >= 3)):
-                cell.gates[u64(first), 3 + field] = ONES if used else ZERO
-    return first
+        active |= ONE << u64(genome[u64(3 * substrate.size + output)])
+    pending = active
+    while pending >> inputs:
+        wire = u64(63) - leading_zeros(pending)
+        genes = u64(3) * (wire - inputs)
+        kind, a, b = u64(genome[genes]), u64(genome[genes + ONE]), u64(genome[genes + u64(2)])
+        active |= ONE << a | ONE << b
+        pending, first = active & (ONE << wire) - ONE, first - ONE
+        cell.gates[first, 0], cell.gates[first, 1], cell.gates[first, 2] = a, b, wire
+        for field in range(3):
+            cell.gates[first, 3 + field] = MASKS[kind, field]
+    cell.active[0] = active
+    return np.int64(first)
 
 
 @compiled
@@ -106,14 +107,16 @@ def _develop_automaton(substrate: Substrate, genome: Words, cell: Cell) -> None:
             halting &= halting - ONE
             state = 0
             for digit in range(digits):
-                state += 3**digit * np.int64((new[2 + digit, 1] >> row & ONE) + u64(2) * (new[2 + digit, 2] >> row & ONE))
+                state += 3**digit * np.int64(
+                    (new[2 + digit, 1] >> row & ONE) + u64(2) * (new[2 + digit, 2] >> row & ONE)
+                )
             cell.table[row] = u64(state % substrate.states * 2) | new[1, 1] >> row & ONE
         if not running:
             return
 
 
-@compiled
-def develop(substrate: Substrate, genome: Words, cell: Cell) -> int:
+@inlined
+def _develop(substrate: Substrate, genome: Words, cell: Cell) -> int:
     """Fill in the cell. For a circuit, returns the first row of `gates` in use."""
     if substrate.kind == CIRCUIT:
         return _develop_circuit(substrate, genome, cell)
@@ -160,7 +163,7 @@ def _apply(substrate: Substrate, genome: Words, cell: Cell, first: int, signals:
 def error(substrate: Substrate, examples: Examples, genome: Words, cell: Cell, bound: int) -> int:
     """The number of wrong answer bits, or some number above `bound`. The last gene picks the wiring."""
     signals, reads, writes, wanted, scored, poll = examples
-    first, wiring = develop(substrate, genome, cell), reads[genome[-1]]
+    first, wiring = _develop(substrate, genome, cell), reads[genome[-1]]
     timed, running, wrong = poll[-1] != 0, ONES, 0
     for site in range(len(writes)):
         _apply(substrate, genome, cell, first, signals, wiring[site], writes[site])
@@ -216,6 +219,7 @@ def climb(
     and a child with any error is lost. A child that differs only in silent genes is counted, but need not be run.
     """
     parent, child, best = genomes[0], genomes[1], genomes[2]
+    channels = u64(2**substrate.inputs - 2**substrate.tracks)
     cost, spent, gained_at = UNBOUNDED, 0, 0
     while cost > 0 and spent < min(budget, gained_at + patience):
         least, chosen, changed = cost, False, False
@@ -231,7 +235,7 @@ def climb(
             spent += 1
             score = cost if silent else error(substrate, examples, child, cell, 0 if compress else least)
             if compress and not silent:
-                score = UNBOUNDED if score else np.int64(cell.active[substrate.tracks : substrate.inputs].sum())
+                score = UNBOUNDED if score else _count(cell.active[0] & channels)
             if score <= least:
                 least, chosen, changed = score, True, not silent
                 _copy(child, best)
@@ -240,7 +244,7 @@ def climb(
         if chosen:
             _copy(best, parent)
         if changed and substrate.kind == CIRCUIT:
-            develop(substrate, parent, cell)
+            _develop_circuit(substrate, parent, cell)
             for gene in range(3 * substrate.size):
-                expressed[gene] = cell.active[substrate.inputs + gene // 3]
+                expressed[gene] = cell.active[0] >> u64(substrate.inputs + gene // 3) & ONE
     return cost, spent

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...theory.lengthgen.lattices import Array
-from ...theory.lengthgen.machines import Machine
+from ...theory.lengthgen.models.lattices import Array
+from ...theory.lengthgen.models.machines import Machine
 from . import compiled, training
 from .substrates import Substrate
 from .training import Examples
+
+GENE = np.int16
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def search(
     evaluations without a gain. A fitting circuit then walks for `walk` evaluations, shedding channels where it can.
     """
     random, choices = np.random.default_rng(seed), gene_choices(substrate, examples)
-    genomes, cell = np.zeros((3, len(choices)), np.int64), compiled.blank_cell(substrate)
+    genomes, cell = np.zeros((3, len(choices)), GENE), compiled.blank_cell(substrate)
     expressed = np.ones(len(choices), np.uint64)
 
     def climb(budget: int, patience: int, compress: bool) -> tuple[int, int]:
@@ -57,13 +59,13 @@ def search(
     if walk and not least:
         climb(walk, walk, compress=True)
         best = genomes[0]
-    return Found(best, least, spent, climbs - 1)
+    return Found(best.astype(int), least, spent, climbs - 1)
 
 
 def errors(substrate: Substrate, examples: Examples, genomes: Array) -> Array:
     """The training error of each genome, in full."""
     found = np.empty(len(genomes), np.int64)
-    compiled.errors(substrate, examples, genomes, compiled.blank_cell(substrate), found)
+    compiled.errors(substrate, examples, np.ascontiguousarray(genomes, GENE), compiled.blank_cell(substrate), found)
     return found
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernel.errors import InputError
-from ...theory.lengthgen.machines import Machine
+from ...theory.lengthgen.models.machines import Machine
 
 CIRCUIT, TABLE, AUTOMATON, CATALOGUE = range(4)
 GATES = ("and", "xor", "or", "nand", "xnor", "nor")
@@ -29,9 +29,7 @@ class Substrate(NamedTuple):
     frozen: NDArray[np.uint64]  # a catalogue's tables
 
 
-def _substrate(
-    kind: int, tracks: int, states: int, choices: Sequence[int], size: int = 0, steps: int = 0
-) -> Substrate:
+def _substrate(kind: int, tracks: int, states: int, choices: Sequence[int], size: int = 0, steps: int = 0) -> Substrate:
     planes = (states - 1).bit_length()
     genes, none = np.array(choices, np.int64), np.zeros((0, 0), np.uint64)
     return Substrate(kind, tracks, tracks + planes, 1 + planes, states, size, steps, genes, none)
@@ -40,6 +38,8 @@ def _substrate(
 def circuit(tracks: int, channels: int, outputs: int, gates: int = 40) -> Substrate:
     """Boolean Cartesian genetic programming: one row of two-input gates, each free to read anything before it."""
     inputs = tracks + channels
+    if inputs + gates > 64:
+        raise InputError(f"a circuit has at most 64 inputs and gates together, not {inputs + gates}")
     choices = [n for gate in range(gates) for n in (len(GATES), inputs + gate, inputs + gate)]
     choices += [inputs + gates] * outputs
     return _substrate(CIRCUIT, tracks, 2**channels, choices, gates)._replace(outputs=outputs)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...theory.lengthgen.lattices import Arena, Array, Link
-from ...theory.lengthgen.machines import Task
+from ...theory.lengthgen.models.lattices import Arena, Array, Link
+from ...theory.lengthgen.models.machines import Task
 from .substrates import Substrate
 
 ONES = 2**64 - 1

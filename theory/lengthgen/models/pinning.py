@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from ...theory.lengthgen.machines import Machine
+from .machines import Machine
 
 Visit = tuple[int, int, int]  # the candidate's state, the reference's state, and the symbols read so far
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import compress, product
 from math import prod
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from .machines import Task
 Array = NDArray[np.int64]
 Shape = tuple[int, ...]
 
+EXHAUSTIVE_BITS, SAMPLE = 16, 256
 DONE = 1  # the register with which a self-timed cell votes to halt
 
 
@@ -65,6 +66,15 @@ class Arena:
         symbols = (np.arange(2 ** (self.tracks * prod(shape)))[:, None] >> places) % 2**self.tracks
         return self.padded(symbols.reshape(-1, *shape))
 
+    def trials(self, shape: Shape) -> Array:
+        """Every input of this shape where there are few, and otherwise a fixed sample with the constant inputs."""
+        if self.tracks * prod(shape) <= EXHAUSTIVE_BITS:
+            return self.inputs(shape)
+        symbols = np.random.default_rng(0).integers(2**self.tracks, size=(SAMPLE, *shape))
+        for symbol in range(2**self.tracks):
+            symbols[symbol] = symbol
+        return self.padded(symbols)
+
     def padded(self, inputs: Array) -> Array:
         return np.pad(inputs, [(0, 0), (0, self.task.padding)]) if self.task else inputs
 
@@ -90,6 +100,16 @@ class Lattice:
     links: tuple[Link, ...]
     table: tuple[int, ...]
 
+    @property
+    def inputs(self) -> list[str]:
+        return [*("abcd"[: self.arena.tracks] if self.arena.task else "x"), *map(str, self.links)]
+
+    @property
+    def outputs(self) -> dict[str, int]:
+        """The bits of a value that are ever looked at, by name."""
+        used = {0, self.arena.timed * DONE, *(link.register for link in self.links)}
+        return {f"r{k}" if k else "answer": k for k in sorted(used)}
+
     def essential(self) -> Lattice:
         """The same behaviour, without the links and registers that cannot reach an answer or a vote to halt."""
         table, rows = np.array(self.table), np.arange(len(self.table))
@@ -102,6 +122,14 @@ class Lattice:
         unused = sum(1 << self.arena.tracks + n for n in range(len(self.links)) if n not in used)
         kept = table[rows & unused == 0] & needed
         return replace(self, links=tuple(self.links[n] for n in used), table=tuple(kept.tolist()))
+
+    def formulas(self) -> list[str]:
+        """Each output bit that is used, as an exclusive or of products."""
+        names, terms, rows = self.inputs, np.array(self.table), np.arange(len(self.table))
+        for place in range(len(names)):  # the Möbius transform
+            terms = terms ^ terms[rows & ~(1 << place)] * (rows >> place & 1)
+        monomials = ["·".join(name for k, name in enumerate(names) if row >> k & 1) or "1" for row in rows]
+        return [f"{name} = {' ⊕ '.join(compress(monomials, terms >> k & 1)) or 0}" for name, k in self.outputs.items()]
 
     def history(self, inputs: Array) -> Iterator[Array]:
         """The cells' values after 0, 1, ... steps."""
@@ -130,10 +158,10 @@ class Lattice:
         return right, np.minimum(stopped_at, limit)
 
     def first_failure(self, widths: range) -> Array | None:
-        """An input of the least of these widths on which the lattice fails, by trying them all."""
+        """An input of the least of these widths on which the lattice is seen to fail."""
         for width in widths:
             for shape in self.arena.shapes(width):
-                inputs = self.arena.inputs(shape)
+                inputs = self.arena.trials(shape)
                 if not (right := self.run(inputs)[0]).all():
                     return inputs[right.argmin()]
         return None

@@ -1,9 +1,9 @@
-"""The paper's tasks. Arithmetic reads the least significant bit first; divisibility reads the most significant first."""
+"""The paper's tasks. Arithmetic reads the least significant bit first, and divisibility the most significant."""
 
 from itertools import product
 from typing import NamedTuple
 
-from ...kernel.errors import InputError
+from ....kernel.errors import InputError
 from .machines import MAX_STATES, Machine, Task, bits, task
 
 ADD = task("add", lambda carry, a, b: divmod(carry + a + b, 2), tracks=2, padding=1)

@@ -1,0 +1,28 @@
+"""Two numerals of n bits."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from ....kernel.authoring import (
+    BOOL,
+    INT,
+    Witness,
+    function,
+    sequence,
+)
+from ..models.machines import bits
+from ..numerals import powers_of_two, POWERS, spelling, spells
+
+from ....kernel.authoring import integer
+
+n = integer("n")
+a, b, A, B = function("a", INT, BOOL), function("b", INT, BOOL), sequence("A"), sequence("B")
+NUMERALS = powers_of_two(2 * n) & spells(A, a, n) & spells(B, b, n)
+
+
+def operands(width: int, first: int, second: int) -> Witness:
+    return Witness(POWERS | spelling(a, bits(first, width), A) | spelling(b, bits(second, width), B), n=width)
+
+
+def small_products() -> Iterator[tuple[int, int, int]]:
+    return ((width, *pair) for width in (1, 2, 3) for pair in product(range(2**width), repeat=2))

@@ -1,0 +1,1 @@
+"""From an evolved machine to a statement, and from the statement to a verdict of the kernel."""

@@ -1,0 +1,44 @@
+"""Put a machine to the kernel. Each distinct machine is judged once."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ....kernel.authoring import Claim, Theory
+from ....kernel.claims import Details
+from ....kernel.errors import InputError
+from ....kernel.verdicts import Judgement, judge
+from ..models.lattices import Lattice
+from ..models.machines import Machine, Task
+from .chains import machine_is_right
+from .lattices import lattice_is_right
+
+
+@dataclass(frozen=True)
+class Certificate:
+    claim: Claim
+    judgement: Judgement
+    failing: list | None  # a shortest failing input, as symbols
+
+    @property
+    def verdict(self) -> str:
+        return self.judgement.verdict
+
+    @property
+    def reason(self) -> str:
+        """The verdict in words, with the invariant or the failing input that it rests on."""
+        return self.claim.note if self.verdict in ("proved", "refuted") else self.judgement.reason
+
+
+def certificate(details: Details, failing: list | None = None) -> Certificate:
+    claim = Theory("evolved").proposition("machine", "The machine is right", **details)
+    return Certificate(claim, judge(claim), failing)
+
+
+@lru_cache(maxsize=1024)
+def certify(machine: Machine | Lattice, task: Task | None = None) -> Certificate:
+    """Judge a machine against a task, or a lattice against the task of its arena."""
+    if isinstance(machine, Lattice):
+        return certificate(*lattice_is_right(machine))
+    if task is None or machine.symbols != task.reference.symbols:
+        raise InputError(f"a machine that reads {machine.symbols} symbols needs a task with as many")
+    return certificate(*machine_is_right(machine, task))
