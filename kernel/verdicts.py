@@ -216,6 +216,8 @@ def _certify(prover: Prover, given: Sequence[Term], goal: Term, hints: Sequence[
                 return proof
         except Exhausted:
             pass
+        except (InputError, RecursionError, ArithmeticError) as error:  # a tactic met a term that it cannot handle
+            prover.budget.obstacle = f"the search stopped at {type(error).__name__}: {error}"
         return None
 
     proofs, safe = [], [term for term in flatten(given) if defined(term) is TRUE]

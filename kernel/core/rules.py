@@ -16,7 +16,7 @@ from .intervals import holds_everywhere
 from .lemmas import LEMMAS, information
 from .rewrite import binder, in_range, instance, substitute, unfold
 from .smtlib import Script
-from .terms import INT, REAL, TRUE, ZERO, Term, fits, fresh, lift, make
+from .terms import BINDERS, INT, REAL, TRUE, ZERO, Term, fits, fresh, lift, make, variable
 
 REPLAYS = ("coverings", "linearisation")  # cvc5's engines
 _KEY = object()
@@ -110,6 +110,36 @@ def _require_arbitrary(x: Term, quantified: Term, others: Sequence[Term]) -> Non
 def specialise(universal: Term, value: Term) -> Theorem:
     _require(universal.op == "forall" and fits(value, universal.args[0].sort), "not an instance")
     return _theorem([universal, in_range(universal, value)], instance(universal, value))
+
+
+def exhibit(existence: Term, value: Term) -> Theorem:
+    _require(existence.op == "exists" and fits(value, existence.args[0].sort), "not an instance")
+    return _theorem([in_range(existence, value), instance(existence, value)], existence)
+
+
+def either(options: Term, one: Term) -> Theorem:
+    _require(options.op == "or" and one in set(options.args), "not one of the options")
+    return _theorem([one], options)
+
+
+def rename(proof: Theorem, goal: Term) -> Theorem:
+    """The same goal, but for the names of its bound variables."""
+    _require(unfold(_nameless(unfold(proof.goal))) is unfold(_nameless(unfold(goal))), "a different formula")
+    return _theorem(proof.given, goal, proof)
+
+
+def _nameless(term: Term) -> Term:
+    term = make(term.op, *map(_nameless, term.args), data=term.data) if term.args else term
+    if term.op not in BINDERS:
+        return term
+    x = variable(f"#bound{term.depth}", term.args[0].sort)  # an inner binder is less deep
+    return make(term.op, x, instance(term, x), *term.args[2:])
+
+
+def rewrite(goal: Term, equations: Sequence[Term]) -> Theorem:
+    """The goal, from itself with the left side of each equation replaced by the right."""
+    _require(all(e.op == "eq" and fits(e.args[1], e.args[0].sort) for e in equations), "not equations")
+    return _theorem([*equations, substitute(goal, dict(e.args for e in equations))], goal)  # pyright: ignore
 
 
 def detach(implication: Term) -> Theorem:

@@ -12,8 +12,9 @@ from ..core.rewrite import substitute
 from ..core.rules import Theorem, Unproved, lemma
 from ..core.terms import REAL, ZERO, Term, free_variables, fresh, make, variable
 from . import smt
+from .instances import lemmas
 from .prover import Given, Prover
-from .shapes import factors, gap, ground, has, is_analytic, is_comparison, is_mixed, minus, replace, zeros
+from .shapes import factors, gap, ground, has, is_analytic, is_comparison, is_mixed, minus, replace, size, zeros
 
 
 def positives(given: Given, *terms: Term) -> list[Term]:
@@ -27,6 +28,7 @@ def positives(given: Given, *terms: Term) -> list[Term]:
 
 def simplified(prover: Prover, given: Given, terms: Sequence[Term], factor: bool) -> list[Theorem]:
     """Normal forms, with the signs proved that let logs, roots and powers split."""
+    prover.budget.spend(150 * size(*terms))
     known = positives(given, *terms)
     proofs = rules.simplify(terms, known, factor)
     forms = [proof.goal.args[1] for proof in proofs]
@@ -56,6 +58,11 @@ def glue(prover: Prover, proofs: Sequence[Theorem], goal: Term, opaque: Sequence
     return rules.cut(proofs, smt.solve(prover.budget, shown, goal, opaque=opaque))
 
 
+def by_identity(prover: Prover, given: Given, goal: Term) -> Theorem:
+    prover.budget.spend(40 * size(goal))
+    return prover.complete(given, rules.identity(goal, positives(given, goal)))
+
+
 def by_normal_forms(prover: Prover, given: Given, goal: Term, levels: Sequence[int] = (0, 1)) -> Theorem:
     """Write everything over common atoms, so that the solver sees the laws of exp and log."""
     comparisons = [t for t in ground(*given, goal) if is_comparison(t) and has([t], "analytic")]
@@ -69,6 +76,29 @@ def by_normal_forms(prover: Prover, given: Given, goal: Term, levels: Sequence[i
             shown = [*given, *(equation.goal for equation in equations)]
             return rules.cut(equations, smt.solve(prover.budget, shown, goal, [proof], opaque=[*forms, *forms.values()]))
     raise Unproved("normal forms were not enough")
+
+
+def by_known_signs(prover: Prover, given: Given, goal: Term) -> Theorem:
+    """The sign of something built from large expressions whose signs are given, without looking inside those."""
+
+    def subject(formula: Term) -> list[Term]:
+        comparison = formula.args[0] if formula.op == "not" else formula
+        sides = [side for side in comparison.args if side.op != "const"] if is_comparison(comparison) else []
+        return sides if len(sides) == 1 else []
+
+    signs = [term for term in given if subject(term) and term.free <= goal.free]
+    large = [side for term in signs for side in subject(term) if side.op == "add" and has([side], "nonlinear")]
+    if not large or not subject(goal):
+        raise Unproved("no such signs are given")
+    with prover.budget.attempt():
+        return smt.solve(prover.budget, signs, goal, lemmas([goal], 0), opaque=large)
+    terms = [*subject(goal), *large]
+    equations = [prover.complete(given, proof) for proof in rules.simplify(terms, positives(given, goal))]
+    forms = [equation.goal.args[1] for equation in equations]
+    hidden = [base for form in forms for base, _ in factors(form) if base.op == "add"]
+    hidden += [term for term in terms if term not in set(forms)]
+    shown = [*signs, *(equation.goal for equation in equations)]
+    return rules.cut(equations, smt.solve(prover.budget, shown, goal, lemmas(forms, 0), opaque=hidden))
 
 
 def by_factors(prover: Prover, given: Given, goal: Term, lone: bool = False) -> Theorem:
@@ -207,6 +237,8 @@ def _substituting(prover: Prover, given: Given, goal: Term, x: Term, inverse: Te
     new_given = [*bounds, *(substitute(term, {x: inverse}) for term in given)]
     new_goal = fold(goal.op, [ZERO, normal_form(substitute(gap(goal), {x: inverse}), positives(tuple(new_given), goal, t))])
     proof = prover.complete(given, rules.instantiate(prover.prove(new_given, new_goal), {t: argument}))
+    if not is_comparison(proof.goal):
+        raise Unproved("the new goal was trivial")
     left, right = simplified(prover, given, [make("add", goal.args[1], make("mul", -1, goal.args[0])), proof.goal.args[1]], False)
     if left.goal.args[1] is not right.goal.args[1]:
         raise Unproved("the change of variable cannot be undone")

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from ..core import rules
-from ..core.domain import defined
 from ..core.folding import all_of, conjuncts
 from ..core.rewrite import in_range, instance
 from ..core.rules import Theorem, Unproved
@@ -15,7 +14,7 @@ from . import smt
 from .budget import Budget
 from .floats import Floats
 from .sampling import sample
-from .shapes import has
+from .shapes import has, size
 
 Given = tuple[Term, ...]
 Tactic = Callable[["Prover", Given, Term], Theorem]
@@ -43,7 +42,7 @@ class Prover:
                 return proof
         if self._failed.get((given, goal), -1) >= self.budget.left:
             raise Unproved("no proof was found")
-        self.budget.spend(500)
+        self.budget.spend(500 + 10 * size(goal, *given))
         self._failed[given, goal] = self.budget.left  # this also stops a search from going in circles
         proof = self._structurally(given, goal)
         self._proved.setdefault(goal, []).append(proof)
@@ -74,7 +73,7 @@ class Prover:
             self._active.pop()
 
     def samples(self, given: Given, *terms: Term) -> Floats:
-        self.budget.spend(2_000)
+        self.budget.spend(1_500 + 40 * size(*given, *terms))
         return sample(given, tuple(free_variables(*given, *terms)), 600)
 
     def introduce(self, given: Given, goal: Term, then: Callable[[Given, Term], Theorem]) -> Theorem:
@@ -95,13 +94,21 @@ class Prover:
     def _structurally(self, given: Given, goal: Term) -> Theorem:
         if FALSE in set(given):
             return smt.solve(self.budget, [FALSE], goal)
+        if has([goal], "forall", "exists") or (has([goal], "apply") and has(given, "forall")):
+            from .matching import by_matching
+
+            with self.budget.attempt(self.budget.left / 4):
+                return by_matching(self, given, goal)
         if goal.op in ("implies", "forall") or any(term.op == "exists" for term in given):
             return self.introduce(given, goal, self.prove)
         if goal.op == "and":
-            if len(goal.args) > 3 and not has([goal], "analytic", "sum", "entropy"):
+            if len(goal.args) > 3 and not has([goal], "analytic", "sum", "entropy", "nonlinear", "exists"):
                 with self.budget.attempt():
                     return smt.solve(self.budget, given, goal)
             return rules.cut([self.prove(given, part) for part in conjuncts(goal)], rules.assume(goal))
+        if goal.op == "or" and goal.args[-1].op == "and":  # as when a conjunction has to be defined
+            with self.budget.attempt(self.budget.left * 0.7):
+                return self.complete(given, rules.either(goal, goal.args[0]))
         return self._by_tactics(given, goal)
 
     def _by_tactics(self, given: Given, goal: Term) -> Theorem:
@@ -119,6 +126,3 @@ class Prover:
                         break
                     raise
         raise Unproved("no proof was found")
-
-    def is_defined(self, given: Given, term: Term) -> Theorem:
-        return self.prove(given, defined(term))

@@ -36,6 +36,15 @@ def has(terms: Iterable[Term], *wanted: str) -> bool:
     return any(not features(term).isdisjoint(wanted) for term in terms)
 
 
+@lru_cache(maxsize=1 << 14)
+def _size(term: Term) -> int:
+    return sum(1 for _ in subterms(term))
+
+
+def size(*terms: Term) -> int:
+    return sum(map(_size, terms))
+
+
 def ground(*terms: Term) -> Iterator[Term]:
     """The subterms that lie under no quantifier or sum, arguments first."""
     seen: set[Term] = set()

@@ -5,8 +5,9 @@ from ..core.rewrite import substitute
 from ..core.rules import Theorem, Unproved
 from ..core.terms import BOOL, NUMBERS, Term, variable
 from . import quantifiers, smt
+from .analysis import by_identity
 from .prover import Given, Prover, flatten
-from .shapes import ground, has
+from .shapes import ground, has, is_comparison
 
 
 def by_instances(prover: Prover, given: Given, goal: Term) -> Theorem:
@@ -25,6 +26,9 @@ def by_instances(prover: Prover, given: Given, goal: Term) -> Theorem:
 
 def without_structure(prover: Prover, given: Given, goal: Term) -> Theorem:
     """Prove a quantifier-free problem, if need be with each application and sum as an unknown number."""
+    if goal.op == "eq" and is_comparison(goal):
+        with prover.budget.attempt():
+            return by_identity(prover, given, goal)
     if not has([*given, goal], "nonlinear", "analytic"):
         return smt.solve(prover.budget, given, goal)
     everything = [*ground(*given, goal)]

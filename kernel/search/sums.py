@@ -10,10 +10,10 @@ from ..core.rewrite import in_range, instance, substitute, unfold
 from ..core.rules import Theorem, Unproved
 from ..core.terms import BINDERS, INT, ONE, REAL, ZERO, Term, fresh, lift, make, subterms, variable
 from . import quantifiers
-from .analysis import glue, positives
+from .analysis import by_identity, glue, positives
 from .induction import induct
 from .prover import Given, Prover, flatten
-from .shapes import coefficient, factors, gap, ground, has, is_comparison, minus, summands
+from .shapes import coefficient, factors, gap, ground, has, is_comparison, minus, size, summands
 from .structure import without_structure
 
 TERMWISE = 700_000  # the effort that one termwise inequality may take
@@ -53,6 +53,12 @@ class _Knowledge:
 
     def conclude(self, extra: Sequence[Theorem]) -> Theorem | None:
         facts = [*self.facts, *extra]
+        if self.goal.op == "eq" and not extra:
+            equations = [fact for fact in facts if fact.goal.op == "eq" and fact.goal.args[0] is not fact.goal.args[1]]
+            with self.prover.budget.attempt(TERMWISE):
+                rewritten = substitute(self.goal, dict(fact.goal.args for fact in equations))
+                step = rules.rewrite(self.goal, [fact.goal for fact in equations])
+                return rules.cut([*equations, by_identity(self.prover, self.given, rewritten)], step)
         facts += quantifiers.instances(self.given, [self.goal, *self.plain, *(fact.goal for fact in facts)])
         with self.prover.budget.attempt(min(self.prover.budget.left / 3, 1_500_000)):
             shown = flatten([*self.plain, *(fact.goal for fact in facts)])
@@ -84,6 +90,8 @@ class _Range:
         """Prove what a rule for sums asks of every term."""
         if not rule.given:
             return rule
+        if rule.given[0].op != "forall":
+            return None
         prover, known, (wanted,) = self.prover, self.known, rule.given
         facts = [*self.local, *(fact for fact in known.facts if not self.index.free <= fact.goal.free)]
         goal = instance(wanted, self.index)
@@ -107,6 +115,7 @@ class _Range:
     def _split(self, whole: Term, *assumed: Term) -> Theorem | None:
         """A sum as a combination of sums of monomials in the index."""
         i, body = self.index, instance(whole, self.index)
+        self.prover.budget.spend(200 * size(body))
         context = (*self.stated, *self.known.given, *assumed, *flatten(fact.goal for fact in self.known.facts))
         form = normal_form(body, positives(context, body), factor=False)
         top, bottom = form.args if form.op == "div" else (form, ONE)

@@ -8,11 +8,11 @@ from ..core.domain import defined
 from ..core.folding import all_of, implies
 from ..core.intervals import holds_everywhere
 from ..core.rules import Theorem, Unproved
-from ..core.terms import TRUE, Term, subterms
-from . import analysis, instances, slopes, smt, squares, sums, tangents
+from ..core.terms import TRUE, Term
+from . import analysis, instances, matching, slopes, smt, squares, sums, tangents
 from .induction import by_induction
 from .prover import Given, Prover, Tactic
-from .shapes import has, is_comparison
+from .shapes import has, is_comparison, size
 from .structure import by_instances
 
 
@@ -21,9 +21,11 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
     terms = [*given, goal]
     analytic, quantified = has(terms, "analytic"), has(terms, "forall", "exists")
     if is_comparison(goal):
-        yield by_identity, 0.5
+        yield analysis.by_identity, 0.5
     if has([goal], "nonlinear", "analytic"):
         yield _by_intervals(3), 0.3
+    if has([goal], "nonlinear", "analytic"):
+        yield analysis.by_known_signs, 0.3
     if has(terms, "entropy"):
         yield by_shannon, 0.8
     if not has([goal], "sum") and not (is_comparison(goal) and goal.depth > 7 and not has(terms, "structure")):
@@ -35,6 +37,8 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
             yield by_instances, 0.6
         if has(given, "sum") and not has([goal], "sum"):
             yield sums.by_summing, 0.7
+        if goal.op == "exists":
+            yield matching.by_example, 0.5
         yield by_induction, 0.7
         yield _by_lemmas(1, 1_000_000), 1
         return
@@ -66,18 +70,13 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
     yield _by_intervals(10_000), 1
 
 
-def by_identity(prover: Prover, given: Given, goal: Term) -> Theorem:
-    prover.budget.spend(40 * sum(1 for _ in subterms(goal)))
-    return prover.complete(given, rules.identity(goal, analysis.positives(given, goal)))
-
-
 def _by_intervals(most: int) -> Tactic:
     def tactic(prover: Prover, given: Given, goal: Term) -> Theorem:
         plain = [term for term in given if not has([term], "structure") and not term.free.isdisjoint(goal.free)]
         if most < 10:
             plain = [term for term in plain if is_comparison(term) and defined(term) is TRUE and len(term.free) == 1]
         formula = implies(all_of(plain), goal)
-        cost = 25 * sum(1 for _ in subterms(formula)) * (1 + len(formula.free))
+        cost = 15 * size(formula) * (1 + len(formula.free))
         limit = int(max(1, min(most, prover.budget.left // cost)))
         holds, used = holds_everywhere(formula, limit)
         prover.budget.spend(used * cost)
