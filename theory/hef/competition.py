@@ -8,22 +8,8 @@ from ...kernel.core.evaluation import settle
 from ...kernel.core.witness import Interpretation
 from .assumptions import BACKGROUND
 from .effective_information import (
-    ASSUMED,
-    STATES,
-    converging,
-    gain,
-    limit,
-    lists_states,
-    macro,
-    micro,
-    nda,
-    noise,
-    non_degenerate,
-    on_three_states,
-    output_entropy,
-    surprise,
-    v,
-    w,
+    ASSUMED, STATES, converging, gain, limit, lists_states, macro, micro, nda, noise, non_degenerate, on_three_states,
+    output_entropy, surprise, v, w,
 )  # fmt: skip
 from .model import E_c, M, affordable, affordable_count, alpha, beta, cost, critical, each_mechanism
 from .paper import hef
@@ -99,7 +85,9 @@ section.remark(
     evidence=[DEAREST],
     uses=["def-7.2", "thm-s8.1.ii"],
     steps=["rem-13.count"],
-    no_repair="By the remark's own premise H_mech grows with the affordable set, which never shrinks as the budget grows.",
+    no_repair=(
+        "By the remark's own premise H_mech grows with the affordable set, which never shrinks as the budget grows."
+    ),
 )
 
 section.step(
@@ -121,8 +109,8 @@ section.proposition(
     says="Under A1 to A6 and NDA, the gain is at least H_mech(E_c) less the fall in output entropy.",
     reading=f"{STATES} The draw is by the Gibbs weights at E_c, as in the paper's proof.",
     note=(
-        "Two mechanisms agree on one of three states, where the choice between them makes no noise. So the noise is two "
-        "thirds of H_mech, and the bound exceeds the gain. It can only be met with equality."
+        "Two mechanisms agree on one of three states, where the choice between them makes no noise. So the noise is "
+        "two thirds of H_mech, and the bound exceeds the gain. It can only be met with equality."
     ),
     given=AT_THRESHOLD,
     then=gain(w) >= guaranteed(w),
@@ -149,8 +137,9 @@ section.repair(
     "prop-7.3.fixed",
     "H_mech bounds the gain from above",
     says=(
-        "Let the mechanism A be drawn independently of the input. The gain falls short of the right-hand side of (10) by "
-        "the doubt about A that input and output leave. So (10) holds just when mechanisms never agree on an input."
+        "Let the mechanism A be drawn independently of the input. The gain falls short of the right-hand side of (10) "
+        "by the doubt about A that input and output leave. So (10) holds just when mechanisms never agree on an "
+        "input."
     ),
     given=[I(R, choice) == 0, H(pre, given=[R, choice]) == 0, H(post, given=R_k) == 0],
     then=(shannon_gain == shannon_bound - H(choice, given=[R, pre])) & (shannon_gain <= shannon_bound),
@@ -171,7 +160,10 @@ RICHER = weighed(weighed(RICHER, w, E_c, first), u, E_c, second)
 section.corollary(
     "cor-7.4",
     "Richer competition guarantees a larger gain",
-    says="Of two instances with the same constraints and E_c, the one with the higher H_mech has the higher minimum gain.",
+    says=(
+        "Of two instances with the same constraints and E_c, the one with the higher H_mech has the higher minimum "
+        "gain."
+    ),
     reading=(
         "An instance's minimum gain is its bound (10). The instances differ in the mechanisms that they have on hand; "
         "with the same ones, A5 would make their H_mech equal."
@@ -218,7 +210,10 @@ section.remark(
     "Two competing mechanisms give an H_mech of about log 2",
     says="With two affordable mechanisms, H_mech is about 0.69: between 0.58 and 0.70.",
     reading='The costs are not negative, so they differ by at most the budget. "Bits" is taken as a slip for nats.',
-    scope="the value for two mechanisms. The remark's predictions for language models and metabolism rest on Corollary 7.4.",
+    scope=(
+        "the value for two mechanisms. The remark's predictions for language models and metabolism rest on Corollary "
+        "7.4."
+    ),
     given=[lead >= 0, lead <= 1],
     then=about_log_2(binary_competition(lead)),
     uses=["cor-7.4"],

@@ -2,23 +2,8 @@
 
 from ...kernel.authoring import Function, H, Proof, Term, Witness, log2, notation, random_variables
 from .effective_information import (
-    A1_TO_A6,
-    ASSUMED,
-    CROSSING,
-    ERASURE,
-    SHARPER,
-    STATES,
-    effective_information,
-    gain,
-    macro,
-    micro,
-    n,
-    nda,
-    noise,
-    non_degenerate,
-    section,
-    v,
-    w,
+    A1_TO_A6, ASSUMED, CROSSING, ERASURE, SHARPER, STATES, effective_information, gain, macro, micro, n, nda, noise,
+    non_degenerate, section, v, w,
 )  # fmt: skip
 from .emergence import never_falls, supplement
 
@@ -38,8 +23,8 @@ section.theorem(
     says="Under A1 to A6 and below E_c, the degeneracy at level k* is at most that of level 1, less log(|Ω¹| / |Ωᵏ|).",
     reading=f"{STATES} The theorem attaches NDA to parts (ii) and (iii) only, and the proof of (iv) does not use it.",
     note=(
-        "The cheapest mechanism merges two of three states, and its rival keeps all three apart. Losing the rival raises "
-        "the degeneracy from 1/3 to 2/3 of a bit. With NDA added, as in Theorem S9.1, the bound is true."
+        "The cheapest mechanism merges two of three states, and its rival keeps all three apart. Losing the rival "
+        "raises the degeneracy from 1/3 to 2/3 of a bit. With NDA added, as in Theorem S9.1, the bound is true."
     ),
     given=[*ASSUMED, *CROSSING, noise(w, micro) > 0],
     then=reduced,
@@ -51,7 +36,10 @@ section.theorem(
 section.step(
     "thm-6.1.iv.processing",
     "The data processing inequality compares the two transitions",
-    says="The output before the crossing leaves at least as much doubt about the input as the coarse-grained output does.",
+    says=(
+        "The output before the crossing leaves at least as much doubt about the input as the coarse-grained output "
+        "does."
+    ),
     note="Neither output is computed from the other, so the inequality does not apply. The earlier one may say more.",
     given=[H(coarse, given=R) == 0, H(post, given=coarse) == 0, H(pre, given=R) > 0],
     then=H(R, given=pre) >= H(R, given=post),
@@ -76,13 +64,12 @@ supplement.theorem(
     "Restated under NDA: the degeneracy bound",
     says="Under A1 to A6, NDA and a budget below E_c, bound (6) holds.",
     reading=f"{STATES} NDA is granted against level 1, as the proof of part (ii) uses it.",
-    note="Unlike Theorem 6.1(iv) this assumes NDA, which makes it true. The paper's own argument does not establish it.",
+    note="Unlike Theorem 6.1(iv) this assumes NDA, which makes it true. The proof needs NDA too, and does not say so.",
     given=[*CROSSING, nda],
     then=reduced,
     evidence=[Proof(never_falls, same_as_gain)],
     example=ERASURE,
     uses=[*A1_TO_A6, "def-s9.1", "p6"],
-    steps=["thm-6.1.iv.processing"],
     other_readings=["thm-s9.1.iv.one-level"],
 )
 

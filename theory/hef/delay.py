@@ -59,7 +59,7 @@ training = [
     energy_decays,
     assembly_scales,
     for_each_modulus(decay < critical_decay(p)),
-    for_each_modulus((memorised(p) >= 0) & (step_energy(memorised(p)) == memory_cost(p))),
+    for_each_modulus((memory_cost(p) > 0) & (memorised(p) >= 0) & (step_energy(memorised(p)) == memory_cost(p))),
 ]
 two_terms = for_each_modulus(delay(p) == (E_0 / memory_cost(p) - 1) / decay + K / (frac * p * decay))
 
@@ -108,6 +108,13 @@ section.repair(
     note="This is the first equality of Proposition S10.1. Only the second term falls with p.",
     given=training,
     then=two_terms,
+    evidence=[
+        Proof(
+            memory_cost(p) * (1 + decay * memorised(p)) == E_0,
+            memorised(p) == (E_0 / memory_cost(p) - 1) / decay,
+            assembly(p) == K / (frac * p * decay),
+        )
+    ],
     example=run,
 )
 
@@ -132,7 +139,9 @@ section.remark(
     "sec-8.1.1",
     "A run passes from two affordable circuits to the generalising one alone",
     says="Both circuits are affordable at first. As the budget decays, a time comes when only the generalising one is.",
-    reading='The generalising circuit costs less, as in Definition 7.5; "memorisation is cheaper" means that it is quicker.',
+    reading=(
+        'The generalising circuit costs less, as in Definition 7.5; "memorisation is cheaper" means that it is quicker.'
+    ),
     scope="the affordable set under G1. What is said of the weight norm and of accuracy is tested as E2 and E3.",
     note="The last phase does not last: under G1 the budget goes on falling, below the cost of either circuit.",
     given=[*phases, C_gen < C_mem, t == (E_0 / C_gen - 1) / decay],

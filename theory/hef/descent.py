@@ -1,4 +1,6 @@
-"""Argument B: training near its fixed point, under gradient descent and under AdamW (S7.3 and remark 24)."""
+"""Argument B: training near its fixed point under gradient descent (S7.3 and remark 24)."""
+
+from collections.abc import Callable
 
 from ...kernel.authoring import (
     INT, Induction, Proof, REAL, Term, Witness, exact, forall, function, implies, integers, ite, minimum, notation,
@@ -11,8 +13,9 @@ section = hef.section("S7 Contraction in neural networks")
 n, i, t = integers("n i t")
 eta, decay, M, radius, c = reals("eta lambda M rho c")
 W, gradient = function("W", INT, INT, REAL), function("g", INT, INT, REAL)  # by step, then coordinate
-W_star, curvature, a, b, e = map(sequence, ("W_star", "h", "a", "b", "e"))
+W_star, curvature, a, b, e, q, z = map(sequence, ("W_star", "h", "a", "b", "e", "q", "z"))
 coordinates = i.between(1, n)
+Size = Callable[[Term], Term]  # of the perturbation, by step
 
 
 @notation(r"\lVert {0} \rVert")
@@ -67,6 +70,23 @@ dominated = section.step(
     example=Witness(n=2, a=1, b=2, c="1/2"),
 )
 
+perturbed = section.step(
+    "thm-s7.4.linear",
+    "A diagonal contraction with an error term",
+    says="Scaling each coordinate of a by a factor from 0 to c, and subtracting ηb, gives at most c‖a‖ + η‖b‖.",
+    given=[c >= 0, eta > 0, forall(coordinates, (q(i) >= 0) & (q(i) <= c) & (z(i) == q(i) * a(i) - eta * b(i)))],
+    then=length(z(i)) <= c * length(a(i)) + eta * length(b(i)),
+    evidence=[
+        Proof(
+            dominated.at(a=z, b=lambda i: q(i) * a(i) - eta * b(i), c=1),
+            dominated.at(a=lambda i: q(i) * a(i), b=a),
+            dominated.at(a=lambda i: -eta * b(i), c=eta),
+            triangle.at(a=lambda i: q(i) * a(i), b=lambda i: -eta * b(i)),
+        )
+    ],
+    example=Witness(n=2, a=2, b=1, q="1/2", z=0, c="1/2", eta=1),
+)
+
 descent = [
     eta > 0,
     (decay > 0) & (eta * decay <= 1),
@@ -75,8 +95,16 @@ descent = [
     at_every_step(forall(coordinates, W(t + 1, i) == W(t, i) - eta * (gradient(t, i) + decay * W(t, i)))),
     at_every_step(implies(error(t) <= radius, length(remainder(t, i)) <= M * error(t) ** 2)),
 ]
-next_bound = (1 - eta * decay) * error(t) + eta * M * error(t) ** 2
-one_step = at_every_step(implies(error(t) <= radius, error(t + 1) <= next_bound))
+
+
+def next_bound(size: Size) -> Term:
+    return (1 - eta * decay) * size(t) + eta * M * size(t) ** 2
+
+
+def one_step(size: Size) -> Term:
+    return at_every_step(implies(size(t) <= radius, size(t + 1) <= next_bound(size)))
+
+
 EIGENBASIS = (
     "Coordinates are taken along the eigenvectors of the Hessian at W*, whose eigenvalues are h. The O term is a "
     "Taylor remainder of at most M‖δW‖² within the radius ρ."
@@ -94,30 +122,23 @@ settling = Witness(
 )
 
 
-def linear_part(i: Term) -> Term:
-    return (1 - eta * (curvature(i) + decay)) * perturbation(t, i)
-
-
-def higher_part(i: Term) -> Term:
-    return -eta * remainder(t, i)
-
-
 shrinks = section.step(
     "thm-s7.4.one-step",
     "One step of gradient descent near the minimum",
     says="Within the radius, a step multiplies the perturbation by at most 1 - ηλ, up to a quadratic term.",
     reading=EIGENBASIS,
     given=descent,
-    then=one_step,
+    then=one_step(error),
     evidence=[
         Proof(
-            forall(coordinates, perturbation(t + 1, i) == linear_part(i) + higher_part(i)),
-            dominated.at(a=lambda i: perturbation(t + 1, i), b=lambda i: linear_part(i) + higher_part(i), c=1),
-            dominated.at(a=linear_part, b=lambda i: perturbation(t, i), c=1 - eta * decay),
-            dominated.at(a=higher_part, b=lambda i: remainder(t, i), c=eta),
-            triangle.at(a=linear_part, b=higher_part),
+            perturbed.at(
+                z=lambda i: perturbation(t + 1, i),
+                q=lambda i: 1 - eta * (curvature(i) + decay),
+                a=lambda i: perturbation(t, i),
+                b=lambda i: remainder(t, i),
+                c=1 - eta * decay,
+            ),
             length(remainder(t, i)) <= M * error(t) ** 2,
-            error(t + 1) <= (1 - eta * decay) * error(t) + eta * length(remainder(t, i)),
         )
     ],
     example=settling,
@@ -140,102 +161,52 @@ geometric = section.step(
 )
 
 rate = 1 - eta * (decay - M * radius)
+nearby = [M * radius < decay, rate > 0, t >= 0]
+
+
+def decays(size: Size) -> Term:
+    return size(t + 1) <= minimum(next_bound(size), rate ** (t + 1) * size(exact(0)))
+
+
+absorbed = section.step(
+    "thm-s7.4.quadratic",
+    "Close to the minimum the quadratic term is absorbed",
+    says="Within a radius ρ with Mρ < λ, the bound on one step gives decay at the rate 1 - η(λ - Mρ).",
+    given=[(eta > 0) & (M >= 0), *nearby, e(0) <= radius, at_every_step(e(t) >= 0), one_step(e)],
+    then=decays(e),
+    evidence=[
+        Proof(
+            at_every_step(implies(e(t) <= radius, e(t + 1) <= rate * e(t))),
+            geometric.at(c=rate),
+            geometric.at(c=rate, t=t + 1),
+        )
+    ],
+    example=settling.but(e=0, t=1),
+)
 
 section.theorem(
     "thm-s7.4",
     "Near a minimum, perturbations decay exponentially",
     says=(
         "For gradient descent on a loss with an L2 penalty λ, near a minimum where the task Hessian is positive "
-        "semidefinite, each step shrinks the perturbation by 1 - ηλ up to a quadratic term, and it decays exponentially."
+        "semidefinite, each step shrinks the perturbation by 1 - ηλ up to a quadratic term, and it decays "
+        "exponentially."
     ),
     reading=f"{EIGENBASIS} The rate 1 - ηλ is the limit, as ρ shrinks, of the rate 1 - η(λ - Mρ) that is proved.",
-    given=[*descent, M * radius < decay, rate > 0, error(exact(0)) <= radius, t >= 0],
-    then=error(t + 1) <= minimum(next_bound, rate ** (t + 1) * error(exact(0))),
-    evidence=[
-        Proof(
-            shrinks,
-            at_every_step(implies(error(t) <= radius, error(t + 1) <= rate * error(t))),
-            geometric.at(e=error, c=rate),
-            geometric.at(e=error, c=rate, t=t + 1),
-            error(t + 1) <= next_bound,
-        )
-    ],
+    given=[*descent, *nearby, error(exact(0)) <= radius],
+    then=decays(error),
+    evidence=[Proof(shrinks, absorbed.at(e=error))],
     example=settling.but(t=1),
     uses=["def-s7.2"],
-    steps=[shrinks, geometric],
-)
-
-# AdamW on one weight w, for a quadratic task loss with slope g* and curvature k at the fixed point w*.
-w, w_star, g_star, k, epsilon, beta_1, beta_2, u = reals("w w_star g_star k epsilon beta_1 beta_2 u")
-
-
-@notation(r"\operatorname{AdamW}")
-def adamw(w: Term) -> Term:
-    """One step from w, with the moments settled at their values at the fixed point."""
-    g = g_star + k * (w - w_star)
-    m, v = beta_1 * g_star + (1 - beta_1) * g, beta_2 * g_star**2 + (1 - beta_2) * g**2
-    return w - eta * m / (sqrt(v) + epsilon) - eta * decay * w
-
-
-at_rest = [
-    (eta > 0) & (decay > 0) & (epsilon > 0),
-    (beta_1 >= 0) & (beta_1 < 1) & (beta_2 >= 0) & (beta_2 < 1),
-    (k >= 0) & (eta * (decay + k) <= 1),
-    adamw(w_star) == w_star,
-]
-defaults = Witness(
-    {decay: 1},
-    eta="0.001",
-    beta_1="0.9",
-    beta_2="0.999",
-    epsilon="1e-8",
-    g_star="-1e-8",
-    w_star="1/2",
-    k=1,
-    w="0.500000000001",
-)
-
-section.remark(
-    "rem-23",
-    "AdamW has the same decay",
-    says="Near a fixed point, a step of AdamW multiplies the perturbation by at most 1 - ηλ.",
-    reading="One weight, a convex quadratic loss, and the conditions of Theorem S7.4. The moments start at rest.",
-    note=(
-        "With the paper's η and λ, the usual β and ε, and a gradient of -1e-8 at the fixed point, a perturbation of "
-        "1e-12 grows about 5,000-fold in one step, as does any smaller one. AdamW divides by the size of the gradient, "
-        "so a small gradient makes the step more sensitive."
-    ),
-    given=at_rest,
-    then=abs(adamw(w) - w_star) <= (1 - eta * decay) * abs(w - w_star),
-    evidence=[defaults],
-    uses=["thm-s7.4"],
-    steps=["rem-23.negligible"],
-)
-
-section.step(
-    "rem-23.negligible",
-    "Near the fixed point only the decay term acts",
-    says="At the fixed point, the adaptive term is small beside the decay term: at most half its size.",
-    note="The two cancel there, so they have the same size. Decay alone would carry the weights to 0, away from W*.",
-    given=at_rest,
-    then=abs(adamw(w_star) - (1 - eta * decay) * w_star) <= eta * decay * abs(w_star) / 2,
-    evidence=[defaults],
-    repair="rem-23.fixed",
-)
-
-section.repair(
-    "rem-23.fixed",
-    "With its adaptive term frozen, AdamW decays at the rate 1 - ηλ",
-    says="If the adaptive term keeps the value u that it has at the fixed point, a step scales δW by exactly 1 - ηλ.",
-    given=[eta > 0, decay > 0, w_star - eta * u - eta * decay * w_star == w_star],
-    then=(w - eta * u - eta * decay * w) - w_star == (1 - eta * decay) * (w - w_star),
-    example=defaults.but(u="-1/2"),
+    steps=[shrinks, absorbed],
 )
 
 section.remark(
     "rem-24.ratio",
     "At the fixed point the monitored ratio equals λ",
-    says="Where the penalised loss is stationary, the norm of the task gradient is exactly λ times that of the weights.",
+    says=(
+        "Where the penalised loss is stationary, the norm of the task gradient is exactly λ times that of the weights."
+    ),
     note="So under gradient descent the ratio of Remark 24 tends to λ, and may do so from either side.",
     given=[decay > 0, forall(coordinates, gradient(t, i) + decay * W(t, i) == 0)],
     then=length(gradient(t, i)) == decay * length(W(t, i)),

@@ -10,23 +10,11 @@ from ...kernel.authoring import (
     Function, INT, Term, Witness, exact, forall, function, implies, integer, integers, ite, log2, notation, reals,
     sequence, summation,
 )  # fmt: skip
-from .assumptions import BACKGROUND, STANDING, a6_pointwise
+from .assumptions import BACKGROUND, STANDING, a6, a6_pointwise
+from .generator import GENERATOR
 from .model import (
-    E_c,
-    Formula,
-    M,
-    admissible,
-    affordable,
-    affordable_count,
-    alpha,
-    beta,
-    budget,
-    cheapest,
-    cost,
-    critical,
-    each_mechanism,
-    f,
-    usable,
+    E_c, Formula, M, admissible, affordable, affordable_count, alpha, beta, budget, cheapest, cost, critical,
+    each_mechanism, f, usable,
 )  # fmt: skip
 from .paper import hef
 from .toys import reversible, toy
@@ -110,9 +98,9 @@ def non_degenerate(before: Function, baseline: Term) -> Term:
 def on_three_states(*rivals: tuple[int | str, int | str, int | str]) -> Witness:
     """States of energy 0, 2 and 8, which the cheapest mechanism sends to 0, 0 and 2. The rivals follow, by cost."""
     rows = [[*map(reversible, energies)] for energies in ((0, 2, 8), (0, 0, 2), *rivals)]
-    model, count = toy(*rows), 1 + len(rivals)
+    model, count = toy(*rows, regions=True), 1 + len(rivals)
     return model.but(M=count, J=count, E_c=model.values["cost"][count], c="1/3", E_high=10).but(
-        k_star=2, n=3, x=dict.fromkeys((1, 2), {1: 0, 2: 1, 3: 2}), v={1: 1}, w=Fraction(1, count)
+        k_star=2, n=3, x={k: {1: 0, 2: 1, 3: 2} for k in (1, 2)}, v={1: 1}, w=Fraction(1, count)
     )
 
 
@@ -127,7 +115,7 @@ STATES = (
 )
 CROSSING = (converging(), exploring())
 # A counterexample meets all of the paper's assumptions. A proof takes only those that it needs.
-ASSUMED, A1_TO_A6 = (*STANDING, a6_pointwise), ("a1", "a2", "a3", "a4", "a5", "a6")
+ASSUMED, A1_TO_A6 = (*STANDING, *GENERATOR, a6, a6_pointwise), ("a1", "a2", "a3", "a4", "a5", "a6")
 
 for where, label, title in (
     (section, "def-6.1", "Effective information"),
@@ -165,7 +153,7 @@ nda = section.assumption(
     uses=["def-6.2"],
 )
 
-below = [*BACKGROUND, a6_pointwise, cheapest(alpha), critical(E_c), budget > 0, budget < E_c]
+below = [*BACKGROUND, *GENERATOR, a6, a6_pointwise, cheapest(alpha), critical(E_c), budget > 0, budget < E_c]
 
 section.remark(
     "claim-regimes",
@@ -197,7 +185,9 @@ section.step(
 section.repair(
     "claim-regimes.fixed",
     "The regimes divide at the second-lowest cost",
-    says="From the lowest cost up to the next, only the cheapest mechanism is affordable. From there on two or more are.",
+    says=(
+        "From the lowest cost up to the next, only the cheapest mechanism is affordable. From there on two or more are."
+    ),
     given=[
         cheapest(alpha),
         each_mechanism.contains(m) & (m != alpha) & admissible(m),

@@ -1,4 +1,4 @@
-"""What the paper reports of its grokking runs (section 8.1.3). Studies decide these; `reported_numbers` checks the sums."""
+"""What the paper reports of its grokking runs (section 8.1.3). Studies decide these claims."""
 
 from .paper import hef
 
@@ -9,8 +9,8 @@ section.protocol(
     "protocol-grokking",
     "The design of the grokking experiments",
     says=(
-        "A two-layer transformer of width 128 learns addition modulo p by full-batch AdamW. It has grokked once its test "
-        "accuracy is above 95% at two evaluations running, 50 steps apart."
+        "A two-layer transformer of width 128 learns addition modulo p by full-batch AdamW. It has grokked once its "
+        "test accuracy is above 95% at two evaluations running, 50 steps apart."
     ),
     note="The initialisation, the rule for stopping, and the origin from which the delay is counted are not given.",
     studies=["grokking", "grokking-precision"],
@@ -28,7 +28,10 @@ section.finding(
 section.finding(
     "e2",
     "E2: the weight norm peaks ahead of grokking",
-    says="In 92% of runs the squared weight norm rises, peaks and falls, with the peak a median 1,050 steps before grokking.",
+    says=(
+        "In 92% of runs the squared weight norm rises, peaks and falls, with the peak a median 1,050 steps before "
+        "grokking."
+    ),
     uses=["e2.arithmetic"],
     studies=["grokking", "grokking-choices"],
 )
@@ -44,7 +47,10 @@ section.finding(
 section.finding(
     "e4",
     "E4: the delay falls with the modulus",
-    says="Over seven primes the log-log slope of the delay is -1.39 ± 0.20. At p = 97 and λ = 4, one seed of three fails.",
+    says=(
+        "Over seven primes the log-log slope of the delay is -1.39 ± 0.20. At p = 97 and λ = 4, one seed of three "
+        "fails."
+    ),
     uses=["g2", "prop-8.1", "e4.p-value"],
     studies=["grokking"],
 )

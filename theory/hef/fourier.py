@@ -55,9 +55,9 @@ section.proposition(
     says="A projection onto 2|K| of d dimensions keeps order, and keeps at most the share 2|K|/d of each input.",
     reading="Energy and information are both the spectral energy of the embedding, as in the paper's proof.",
     note=(
-        "A projection leaves a vector of its own subspace as it is, so the ratio there is 1, not 4/128. Every output of "
-        "the circuit is such a vector. The share 2|K|/d is an average over directions, and Definition 3.3 asks for a "
-        "bound on every input."
+        "A projection leaves a vector of its own subspace as it is, so the ratio there is 1, not 4/128. Every output "
+        "of the circuit is such a vector. The share 2|K|/d is an average over directions, and Definition 3.3 asks for "
+        "a bound on every input."
     ),
     given=spectral,
     then=monotone_compressive(alpha, share, share),
@@ -114,8 +114,8 @@ section.repair(
 
 PROJECTION = "The trained network is the projection of Definition S7.1, which is all that the paper's proof uses of it."
 TWO_FIXED = (
-    "The projection fixes every vector of its subspace. Two such entities stay as far apart as they were, in any metric, "
-    "so the constant is at least 1."
+    "The projection fixes every vector of its subspace. Two such entities stay as far apart as they were, in any "
+    "metric, so the constant is at least 1."
 )
 
 for declare, label, title, says, uses in (
@@ -171,7 +171,7 @@ def from_then_on(condition: Term) -> Term:
 
 section.corollary(
     "cor-s7.5",
-    "The layer's Lipschitz constant eventually falls below 1",
+    "If C‖W*‖ < 1, the layer's Lipschitz constant eventually falls below 1",
     says="The constant is at most C‖W*‖ + C‖δW‖. If δW tends to 0 and C‖W*‖ < 1, it is below 1 from some step on.",
     reading="The two facts that the corollary cites, that δW tends to 0 and that C‖W*‖ < 1, are granted as hypotheses.",
     note="The inference is sound. But C‖W*‖ < 1 is taken from Proposition S7.3, and is false of a projection.",
@@ -189,7 +189,9 @@ section.reading(
     "cor-s7.5.projection",
     "The grokked layer's Lipschitz constant eventually falls below 1",
     says="If the weights converge to the Fourier projection, whose norm is 1, the constant is eventually below 1.",
-    note="With C ≥ 1, as Remark 21 sets it, C‖W*‖ is at least 1. A linear layer that sits at W* has constant 1 for ever.",
+    note=(
+        "With C ≥ 1, as Remark 21 sets it, C‖W*‖ is at least 1. A linear layer that sits at W* has constant 1 for ever."
+    ),
     given=[*converging, C >= 1, norm(W_star) == 1],
     then=eventually_contracts,
     evidence=[STILL.but(W_star=1, Lip=1, t=t_0)],

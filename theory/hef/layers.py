@@ -80,7 +80,10 @@ section.remark(
     "Lipschitz constants of the usual activations",
     says="ReLU, LeakyReLU and tanh are 1-Lipschitz, and GELU is 1.1-Lipschitz.",
     reading="ReLU is LeakyReLU with slope 0.",
-    note="GELU's steepest slope is 1.129, at √2. That rounds to 1.1 but is not bounded by it. Nothing else depends on this.",
+    note=(
+        "GELU's steepest slope is 1.129, at √2. That rounds to 1.1 but is not bounded by it. Nothing else depends on "
+        "this."
+    ),
     given=leaks,
     then=lipschitz(leaky_relu, 1) & lipschitz(tanh, 1) & lipschitz(gelu, exact("1.1")),
     evidence=[steep],

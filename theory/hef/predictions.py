@@ -17,7 +17,9 @@ predictions.prediction(
     "pred-2",
     "P2: more weight decay gives more causal potency",
     says="Language models trained with more weight decay have representations of higher causal potency.",
-    note="The paper neither derives this nor says how to measure the potency of a network, so the studies choose a way.",
+    note=(
+        "The paper neither derives this nor says how to measure the potency of a network, so the studies choose a way."
+    ),
     studies=["potency-grokking", "potency-language"],
 )
 predictions.prediction(

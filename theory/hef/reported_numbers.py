@@ -63,7 +63,10 @@ section.repair(
     "claim-run-counts.fixed",
     "The totals are right, and at least 18 validation runs grokked",
     says="The designs give 90, 21 and 111 runs. If only runs at λ = 4 failed, at least 18 of the 21 grokked.",
-    note="With the one failure of Result E4 it is 20. The three runs at p = 97, λ = 2 are listed in both validation sets.",
+    note=(
+        "With the one failure of Result E4 it is 20. The three runs at p = 97, λ = 2 are listed in both validation "
+        "sets."
+    ),
     then=totals & forall(failed.between(0, at_decay_4), scaling + decay_sweep - failed >= 18),
 )
 
@@ -146,9 +149,9 @@ section.remark(
     says="A t statistic as large as the rounding of -1.39 ± 0.20 allows has a two-sided p-value of 0.075 or less.",
     reading=f"{SEVEN_POINTS} The test is two-sided.",
     note=(
-        "The printed numbers give t = 1.95 and p = 0.11, and no rounding brings p below 0.098. One-sided, it is at most "
-        "0.06. The slip goes against the paper: p = 0.075 would reject a slope of -1 at the 10% level, where the text "
-        "calls it consistent."
+        "The printed numbers give t = 1.95 and p = 0.11, and no rounding brings p below 0.098. One-sided, it is at "
+        "most 0.06. The slip goes against the paper: p = 0.075 would reject a slope of -1 at the 10% level, where the "
+        "text calls it consistent."
     ),
     given=[theta > 0, theta < pi / 2, t_statistic(5, theta) >= largest_t],
     then=t_tail(5, theta) <= exact("0.0755"),
@@ -160,7 +163,9 @@ section.remark(
 section.repair(
     "e4.p-value.fixed",
     "The p-value lies between 0.098 and 0.12",
-    says="Whatever the rounding of -1.39 ± 0.20, the two-sided p-value against a slope of -1 is between 0.098 and 0.12.",
+    says=(
+        "Whatever the rounding of -1.39 ± 0.20, the two-sided p-value against a slope of -1 is between 0.098 and 0.12."
+    ),
     reading=f"{SEVEN_POINTS} {BRACKET}",
     then=(t_statistic(5, exact("0.737")) >= largest_t)
     & (t_tail(5, exact("0.737")) >= exact("0.098"))
@@ -182,7 +187,9 @@ section.step(
 section.remark(
     "protocol-1c.own-data",
     "The law λ_c ∝ frac · p conflicts with the paper's own runs",
-    says="If λ_c = κ · frac · p is below 4 at p = 97 and frac = 0.4, it is below 2 at p = 23 and 31 for frac up to 0.6.",
+    says=(
+        "If λ_c = κ · frac · p is below 4 at p = 97 and frac = 0.4, it is below 2 at p = 23 and 31 for frac up to 0.6."
+    ),
     note=(
         "Six settings of the primary sweep have λ = 2 there, so each should lose at least one seed. The paper reports "
         "one failure in all 90 runs. Its law, its interval for λ_c and that count cannot all hold."

@@ -5,19 +5,7 @@ from .assumptions import BACKGROUND
 from .competition import section
 from .landscapes import m, separation
 from .model import (
-    E_c,
-    admissible,
-    affordable_count,
-    alpha,
-    c,
-    cheapest,
-    cost,
-    each_mechanism,
-    f,
-    for_inputs,
-    lipschitz,
-    phi,
-    r,
+    E_c, admissible, affordable_count, alpha, c, cheapest, cost, each_mechanism, f, for_inputs, lipschitz, phi, r,
     usable,
 )  # fmt: skip
 from .toys import HALVING, reversible, toy
@@ -38,7 +26,10 @@ section.remark(
     "rem-15.cusp",
     "In the paper's own distance every landscape is a cusp",
     says="With the distance ρ of Definition 7.1, the cost rises from its minimum by exactly the distance.",
-    note="So ρ cannot tell quadratic, cusp and flat landscapes apart. That takes a geometry which the paper does not give.",
+    note=(
+        "So ρ cannot tell quadratic, cusp and flat landscapes apart. That takes a geometry which the paper does not "
+        "give."
+    ),
     given=[cheapest(alpha), each_mechanism.contains(m), admissible(m)],
     then=cost(m) == cost(alpha) + separation(m, alpha),
     example=HALVING.but(m=2),
@@ -89,7 +80,9 @@ section.definition(
     "table-1",
     "The seven classes of emergence",
     says="Seven combinations of topology, multiplicity and window are named as classes.",
-    reading="The table sets no thresholds for many mechanisms, or for a wide or narrow window, so these are labels too.",
+    reading=(
+        "The table sets no thresholds for many mechanisms, or for a wide or narrow window, so these are labels too."
+    ),
     note="The classes are not exhaustive. A cusp with a narrow window is in none.",
     then=one_topology() & any_of(CLASSES),
     example=GROKKING,

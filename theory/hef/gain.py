@@ -1,0 +1,137 @@
+"""How large the gain in effective information is: Theorem 6.1(iii), its corollary, and the remarks on it."""
+
+from ...kernel.authoring import Function, Proof, Term, notation
+from .effective_information import (
+    CROSSING, ECHO, ERASURE, STATES, gain, macro, micro, noise, non_degenerate, output_entropy, section, v, w,
+)  # fmt: skip
+from .emergence import EMERGING, TIE, no_noise, noiseless, supplement
+
+
+@notation()
+def lower_bound(after: Function) -> Term:
+    """The right-hand side of (5) and (8)."""
+    return noise(w, micro) - (output_entropy(w, micro) - output_entropy(after, macro))
+
+
+for where, label, title, reading in (
+    (section, "thm-6.1.iii", "The bound (5) on the gain is positive under NDA", STATES),
+    (
+        supplement,
+        "thm-s9.1.iii",
+        "Restated: a positive bound on the gain",
+        f'{STATES} The last "pre" is read as "post".',
+    ),
+):
+    where.theorem(
+        label,
+        title,
+        says="The gain is at least the noise removed less the output entropy lost, and under NDA that is positive.",
+        reading=reading,
+        note=f"The first inequality is true, and is an equality. The bound need not be positive. {TIE}",
+        given=EMERGING,
+        then=(gain(w) >= lower_bound(v)) & (lower_bound(v) > 0),
+        evidence=[ECHO],
+        uses=["def-6.2", label.replace("iii", "ii")],
+        steps=["thm-6.1.ii.strict"],
+        repair="thm-6.1.iii.fixed",
+    )
+
+exact_gain = section.repair(
+    "thm-6.1.iii.fixed",
+    "The gain equals the bound (5)",
+    says="The gain is exactly the noise removed less the output entropy lost.",
+    note="Under NDA it is at least zero: see thm-6.1.ii.fixed.",
+    given=CROSSING,
+    then=gain(w) == lower_bound(v),
+    evidence=[Proof(no_noise, noiseless)],
+    example=ERASURE,
+)
+
+ESTIMATOR = "The paper gives no formula for the estimate from gradient variance, so only the inequality is checked."
+
+for where, label, title, reading, others in (
+    (section, "cor-6.2", "The lower bound (8) on the gain", ESTIMATOR, []),
+    (
+        supplement,
+        "cor-s9.2",
+        "Restated: the lower bound on the gain",
+        f'{ESTIMATOR} The last "pre" is read as "post".',
+        ["cor-s9.2.as-printed"],
+    ),
+):
+    where.corollary(
+        label,
+        title,
+        says="The gain is at least the noise before the crossing, less the fall in output entropy.",
+        reading=reading,
+        note=(
+            "The two sides are equal, so the bound is no easier to measure than the gain. The noise alone is no bound."
+        ),
+        given=CROSSING,
+        then=gain(w) >= lower_bound(v),
+        evidence=[Proof(no_noise, noiseless)],
+        example=ERASURE,
+        uses=["thm-6.1.iii" if where is section else "thm-s9.1.iii"],
+        other_readings=others,
+    )
+
+supplement.reading(
+    "cor-s9.2.as-printed",
+    'The bound with "pre" in both entropies',
+    says="The gain is at least the noise at level 1, less the fall in the random transition's output entropy.",
+    note="When the two levels have the same states this says that the gain is at least the noise: 0 ≥ 1 here.",
+    given=EMERGING,
+    then=gain(w) >= lower_bound(w),
+    evidence=[ECHO],
+    repair="cor-s9.2",
+)
+
+section.remark(
+    "claim-ei-gain",
+    "The gain equals the noise removed",
+    says="The summary in section 1.3: under NDA, the gain in effective information is the causal noise eliminated.",
+    reading=STATES,
+    note=(
+        "Removing noise also removes output entropy. If the rival mechanism forgets its input and is drawn half the "
+        "time, one bit of noise goes and the gain is 0.459 bits."
+    ),
+    given=EMERGING,
+    then=gain(w) == noise(w, micro),
+    evidence=[ERASURE],
+    uses=["def-6.1", "def-6.2"],
+    steps=["claim-ei-gain.entropy"],
+    repair=exact_gain,
+)
+
+section.step(
+    "claim-ei-gain.entropy",
+    "The crossing costs no output entropy",
+    says="The bracket in (5) is not positive, so it can be left out.",
+    note="The output entropy falls from 1.459 bits to 0.918.",
+    given=EMERGING,
+    then=output_entropy(w, micro) <= output_entropy(v, macro),
+    evidence=[ERASURE],
+    repair=exact_gain,
+)
+
+section.remark(
+    "rem-11",
+    "NDA is necessary for a gain",
+    says="If effective information rises across E_c, then the inequality of NDA holds.",
+    reading=(
+        "NDA is taken against level 1, as the proofs use it. That it holds in the four instantiations is conjecture."
+    ),
+    given=[*CROSSING, gain(w) > 0],
+    then=non_degenerate(w, micro),
+    evidence=[Proof(no_noise, noiseless)],
+    example=ERASURE,
+    uses=["def-6.2", "lem-s6.1"],
+)
+
+section.remark(
+    "rem-12",
+    "Comparison with Hoel's causal emergence",
+    says="The theorem is said to differ from Hoel's in deriving its coarse-graining, its threshold and a bound.",
+    informal="It compares two pieces of work. The threshold and the bound that it mentions are audited as Theorem 6.1.",
+    uses=["thm-6.1.ii", "thm-6.1.iii"],
+)
