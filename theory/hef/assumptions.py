@@ -1,13 +1,13 @@
 """The constraints P1 to P6 and the assumptions A1 to A6. P1 to P6 constrain what each mechanism does."""
 
 from ...kernel.authoring import (
-    BOOL, Term, exists, forall, function, implies, integers, minimum, notation, sort, variables,
+    BOOL, Function, Term, exists, forall, function, implies, integers, minimum, notation, sort, variables,
 )  # fmt: skip
 from .hyperspace import set_lipschitz
 from .model import (
     E_c, E_ref, Formula, K, N, T, admissible, alpha, arity, atom, beta, budget, c, change, cheapest, cost, critical,
     each_mechanism, energy, entity, entropy, expected_cost, f, feasible, for_inputs, gap, heat, information,
-    interaction, joinable, k_B, level, lipschitz, phi, proposed, psi, r, s, shape, state, usable,
+    interaction, joinable, k_B, level, lipschitz, partition_function, phi, proposed, psi, r, s, shape, state, usable,
 )  # fmt: skip
 from .paper import hef
 from .toys import COOLING, HALVING
@@ -135,6 +135,10 @@ def gentle_interactions() -> Term:
     return for_conjunctions(phi, psi, for_conjunctions(r, s, moved <= gap(energy, phi, r) + gap(energy, psi, s)))
 
 
+def gibbs_costs(price: Function) -> Term:
+    return (k_B * T > 0) & (partition_function() > 0) & forall(each_mechanism, price(beta) == expected_cost(beta))
+
+
 standing = hef.section("3.5-4 The assumptions")
 
 a1 = standing.assumption(
@@ -177,7 +181,7 @@ a4 = standing.assumption(
 a5 = standing.assumption(
     "a5",
     "A5: the constraints alone fix the cost",
-    then=forall(each_mechanism, cost(beta) == expected_cost(beta)),
+    then=gibbs_costs(cost),
     says="A mechanism has one cost, whatever the base primitives, the first mechanisms and the generation rule.",
     reading="The Gibbs law is taken on one list of states that P fixes, not on the primitives of a particular run.",
     uses=["def-2.10", "def-2.11"],

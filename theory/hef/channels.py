@@ -83,32 +83,36 @@ channels.lemma(
     no_repair="Unless the mechanism is constant the best factor is 1, which is the ordinary data processing inequality.",
 )
 
+u, v = reals("u v")
 merged = f(alpha, phi) == f(alpha, psi)
+between = u * log(u / v) + (1 - u) * log((1 - u) / (1 - v))
 channels.lemma(
     "lem-3.6",
     "Strong data processing gives a square-root bound on distances",
     given=[
         positive_constants(),
-        D >= 0,
-        eta >= 0,
-        eta < 1,
-        N == 2,
-        state(1) == phi,
-        state(2) == psi,
-        distribution(p),
-        distribution(q),
-        p(1) != q(1),
-        output_divergence(p, q) <= eta * divergence(p, q),
+        (D >= 0) & (eta >= 0) & (eta < 1),
+        (u > 0) & (u < 1) & (v > 0) & (v < 1) & (u != v),
+        ite(merged, 0, between) <= eta * between,
     ],
     then=distance(f(alpha, phi), f(alpha, psi)) <= sqrt(2 * eta) * D * sqrt(distance(phi, psi)),
     says="Under a strong data processing inequality, the distance between two images is at most a multiple of the "
     "square root of the distance between the formulas.",
-    reading="The inequality is assumed only for two different laws on the two formulas, which is less than the paper "
-    "assumes.",
+    reading="The inequality is assumed only for two laws on the two formulas, with weights u and v, which is less than "
+    "the paper assumes. Their divergence falls to 0 if the formulas merge, and is otherwise unchanged.",
     note="True for an empty reason: a deterministic map that obeys the inequality is constant, so the left side is 0. "
     "The paper's route does not work, since the divergence between two different point masses is infinite.",
-    evidence=[Proof(pinsker, divergence(p, q) > 0, merged)],
-    example=MERGING.but(phi=0, psi=1, D=1, eta="1/2", p="1/2", q={1: "1/4", 2: "3/4"}),
+    evidence=[
+        Proof(
+            u * log(u / v) > u - v,
+            (1 - u) * log((1 - u) / (1 - v)) > v - u,
+            between > 0,
+            merged,
+            distance(f(alpha, phi), f(alpha, psi)) == 0,
+            distance(phi, psi) >= 0,
+        )
+    ],
+    example=MERGING.but(phi=0, psi=1, D=1, eta="1/2", u="1/2", v="1/4"),
     uses=["rem-4"],
 )
 
@@ -120,19 +124,20 @@ channels.remark(
         distribution(p),
         distribution(q),
         D >= 0,
-        forall(states, (g(i) >= 0) & (g(i) <= D)),
+        forall(states, abs(g(i)) <= D / 2),
         divergence(p, q) <= eta * incoming,
     ],
     then=(moved <= D * total_variation(p, q)) & (total_variation(p, q) <= sqrt(eta * incoming / 2)),
     says="On a space of diameter D, the transport distance between two output laws is at most D times their total "
     "variation, and that is at most the root of half of eta times the input divergence.",
-    reading="The transport distance is the largest gap in the mean of a 1-Lipschitz g, whose values span at most D. "
+    reading="The transport distance is the largest gap in the mean of a 1-Lipschitz g, centred so that it lies within D/2 of 0. "
     "The sentence on Talagrand's inequality is Theorem 3.9(i).",
     evidence=[
         Proof(
+            forall(states, g(i) * (p(i) - q(i)) <= D / 2 * abs(p(i) - q(i))),
+            moved <= D * total_variation(p, q),
             pinsker,
-            forall(states, g(i) * (p(i) - q(i)) <= D / 2 * abs(p(i) - q(i)) + D / 2 * (p(i) - q(i))),
         )
     ],
-    example=Witness(N=2, p="1/2", q={1: "1/4", 2: "3/4"}, g={1: 1}, D=1, eta="1/2", KL_in=1),
+    example=Witness(N=2, p="1/2", q={1: "1/4", 2: "3/4"}, g={1: "1/2"}, D=1, eta="1/2", KL_in=1),
 )

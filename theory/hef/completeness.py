@@ -4,8 +4,8 @@ from ...kernel.authoring import (
     Function, Induction, Proof, Term, Witness, exists, forall, implies, integers, notation, reals, sequence, variables,
 )  # fmt: skip
 from .assumptions import a3
-from .hyperspace import R1, R2, Region, d_H, orbit
-from .metric import OMEGA, hausdorff_metric
+from .hyperspace import R1, R2, d_H, hausdorff, member, orbit, sets_of_entities
+from .metric import LINE, OMEGA, for_any_metric, hausdorff_metric, is_metric
 from .model import distance, entity, r, s, usable
 from .paper import hef
 from .toys import COOLING
@@ -13,13 +13,15 @@ from .toys import COOLING
 completeness = hef.section("5.1 The space of sets")
 m, n, n_0, n_1 = integers("m n n_0 n_1")
 epsilon, delta = reals("epsilon delta")
-(R_limit,) = variables("R_limit", Region)
+
+
+def settled(apart: Function, terms: Function, radius: Term) -> Term:
+    return forall([m, n], implies((m >= n_0) & (n >= n_0), apart(terms(m), terms(n)) <= radius))
 
 
 @notation()
 def cauchy(apart: Function, terms: Function) -> Term:
-    close = forall([m, n], implies((m >= n_0) & (n >= n_0), apart(terms(m), terms(n)) <= epsilon))
-    return forall(epsilon, implies(epsilon > 0, exists(n_0, (n_0 >= 0) & close)))
+    return forall(epsilon, implies(epsilon > 0, exists(n_0, settled(apart, terms, epsilon))))
 
 
 @notation()
@@ -41,7 +43,31 @@ SETTLING = COOLING.but(orbit={0: 1, ...: 2}, n_0=1, n_1=1, n=1, delta="1/100")
 separated = forall(
     r, implies(entity(r) & usable(r), forall(s, implies(entity(s) & usable(s) & (r != s), distance(r, s) >= delta)))
 )
-sets_apart = forall([R1, R2], implies(R1 != R2, d_H(R1, R2) >= delta))
+sets_apart = forall([R1, R2], implies(d_H(R1, R2) < delta, d_H(R1, R2) <= 0))
+discrete = completeness.step(
+    "lem-5.1.discrete",
+    "Sets of separated entities are separated",
+    given=[*map(for_any_metric, (sets_of_entities(), hausdorff(), forall(r, distance(r, r) == 0), separated))],
+    then=sets_apart,
+    says="If different entities are at least delta apart, then two sets closer than delta are no distance apart.",
+    evidence=[Proof(*(forall(r, implies(member(one, r), member(other, r))) for one, other in ((R1, R2), (R2, R1))))],
+    example=LINE,
+)
+settles = completeness.step(
+    "lem-5.1.constant",
+    "A separated space is complete",
+    given=[delta > 0, sets_apart, forall([R1, R2], d_H(R1, R2) >= 0)],
+    then=complete_for(d_H, orbit),
+    says="A Cauchy sequence in it is constant from some point on.",
+    evidence=[
+        Proof(
+            exists(n_0, settled(d_H, orbit, delta / 2)),
+            forall(n, implies(n >= n_0, d_H(orbit(n), orbit(n_0)) <= 0)),
+            tends_to(d_H, orbit, orbit(n_0)),
+        )
+    ],
+    example=SETTLING,
+)
 for label, title, uses in (
     ("lem-5.1", "The", ["def-5.1"]),
     ("lem-s3.1", "Restated: the", ["def-s3.4", "claim-formula-count"]),
@@ -52,10 +78,10 @@ for label, title, uses in (
         given=[*OMEGA, delta > 0, separated],
         then=complete_for(d_H, orbit),
         says="Every Cauchy sequence of sets of feasible entities converges to one.",
-        scope="Feasible entities at least some delta apart, as when there are finitely many, which the proof argues.",
+        scope="feasible entities at least some delta apart, as when there are finitely many, which the proof argues.",
         note="For any closed set of feasible attributes this is Hausdorff's theorem on spaces of compact sets, and "
         "there is no reason to doubt it. Terms cannot range over all compact sets, so that case is not checked.",
-        evidence=[Proof(hausdorff_metric, sets_apart)],
+        evidence=[Proof(is_metric, hausdorff_metric, discrete.at(d=distance), settles)],
         example=SETTLING,
         uses=uses,
     )

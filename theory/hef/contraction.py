@@ -3,12 +3,12 @@
 from fractions import Fraction
 from typing import Any
 
-from ...kernel.authoring import Fuzz, Proof, Witness, maximum, minimum, real
-from ...kernel.claims import Details
+from ...kernel.authoring import Details, Fuzz, Proof, Term, TermLike, Witness, maximum, minimum, notation, real
 from .assumptions import STANDING, positive_constants
 from .compression import bounded_increments, follows_atoms, linear, monotone_compressive, scales, shrinks_gaps
+from .metric import for_any_metric, gaps, termwise
 from .model import (
-    E_ref, a, alpha, b, distance, energy, entropy, f, for_inputs, for_pairs, information, lipschitz, phi, psi,
+    E_ref, a, alpha, b, c, distance, energy, entropy, f, for_inputs, for_pairs, information, lipschitz, phi, psi,
 )  # fmt: skip
 from .paper import hef
 from .toys import HALVING, toy
@@ -39,24 +39,38 @@ def random_contraction(draw: Any) -> Witness:
     return toy(before, after).but(a=factors[0], b=max(factors[1:]), L=1)
 
 
+@notation()
+def shrinks_attributes(factor: TermLike) -> Term:
+    return for_pairs(distance(f(alpha, phi), f(alpha, psi)) <= factor * distance(phi, psi))
+
+
 INCREMENTS = (positive_constants(), a >= 0, b >= 0, bounded_increments(alpha, a, b))
 attributes_contract = contraction.step(
     "prop-3.7.attributes",
     "Bounds on each increment bound the distance",
     given=INCREMENTS,
-    then=for_pairs(distance(f(alpha, phi), f(alpha, psi)) <= ratio * distance(phi, psi)),
+    then=shrinks_attributes(ratio),
     says="If every gap in an attribute shrinks by a or b, the distance between attributes shrinks by the larger.",
+    evidence=[Proof(termwise(gaps(f(alpha, phi), f(alpha, psi)), gaps(phi, psi), c=ratio))],
     example=HALVING,
+)
+composes = contraction.step(
+    "prop-3.7.atoms",
+    "Factors multiply on the way from atoms to images",
+    given=[c >= 0, *map(for_any_metric, (shrinks_attributes(c), follows_atoms(L)))],
+    then=for_any_metric(lipschitz(alpha, c * L)),
+    says="If formulas move L times as far as their atoms, and images c times as far as formulas, the factor is c L.",
+    example=HALVING.but(d=0, L=1),
 )
 increments_contract = contraction.repair(
     "prop-3.7.fixed",
     "Mechanisms with bounded increments contract",
     given=[*INCREMENTS, follows_atoms(L)],
-    then=lipschitz(alpha, ratio * L),
+    then=shrinks_attributes(ratio) & lipschitz(alpha, ratio * L),
     says="If gaps in energy shrink by a, and gaps in entropy and information by b, then distances shrink by max(a, b) "
     "times L, the factor by which a formula's attributes follow its atoms. On entities L is 1.",
     note="It bounds differences where the paper bounds values, and covers S, which the metric contains.",
-    evidence=[Proof(attributes_contract), Fuzz(random_contraction, cases=15)],
+    evidence=[Proof(attributes_contract, composes.at(d=distance, c=ratio)), Fuzz(random_contraction, cases=20)],
     example=HALVING.but(L=1),
 )
 
@@ -64,7 +78,7 @@ non_expansive = contraction.repair(
     "prop-3.3.fixed",
     "Mechanisms that widen no gap are non-expansive",
     given=[positive_constants(), bounded_increments(alpha, 1, 1), follows_atoms(1)],
-    then=lipschitz(alpha, 1),
+    then=shrinks_attributes(1) & lipschitz(alpha, 1),
     says="If no gap in E, S or H grows, and formulas move no further than their atoms, then no distance grows.",
     evidence=[Proof(increments_contract.at(a=1, b=1, L=1))],
     example=HALVING,
@@ -130,7 +144,7 @@ linear_contracts = contraction.repair(
     "prop-3.8.fixed",
     "Mechanisms linear in all three attributes contract",
     given=[positive_constants(), linear(alpha, a, b), scales(alpha, entropy, b), follows_atoms(L)],
-    then=lipschitz(alpha, ratio * L),
+    then=shrinks_attributes(ratio) & lipschitz(alpha, ratio * L),
     says="If entropy is scaled as information is, distances shrink by max(a, b) times L. On entities L is 1.",
     evidence=[Proof(bounded_increments(alpha, a, b), increments_contract)],
     example=HALVING.but(L=1),

@@ -9,9 +9,9 @@ from ...kernel.authoring import (
 from .assumptions import BACKGROUND, a1, a2, a3, a4, a5, a6, a6_pointwise
 from .completeness import SETTLING, complete_for, tends_to
 from .generator import GENERATOR
-from .hyperspace import R1, R2, Region, T_k, d_H, member, orbit, over
+from .hyperspace import R1, R2, Region, T_k, d_H, made_by, member, orbit
 from .metric import OMEGA, Point, d, hausdorff_metric, metric_axioms, x, y, z
-from .model import E_c, affordable, alpha, beta, budget, c, cheapest, critical, each_mechanism, f, phi, r
+from .model import E_c, affordable, alpha, beta, budget, c, cheapest, critical, each_mechanism, r
 from .paper import hef
 from .toys import COLD, MILD, reversible, toy
 
@@ -26,11 +26,11 @@ def iterates(step: Function, terms: Function) -> Term:
 
 
 @notation()
-def attracted(apart: Function, step: Function, terms: Function) -> Term:
+def attracted(apart: Function, step: Function, terms: Function, rate: Term) -> Term:
     """`step` has exactly one fixed point, and `terms` tends to it at the rate of Banach's estimate."""
     fixed, other = variables("fixed other", step.result)
     only = forall(other, (step(other) == other) == (other == fixed))
-    estimate = implies(n >= 0, apart(terms(n), fixed) <= c**n / (1 - c) * apart(terms(1), terms(0)))
+    estimate = implies(n >= 0, apart(terms(n), fixed) <= rate**n / (1 - rate) * apart(terms(1), terms(0)))
     return exists(fixed, only & estimate & tends_to(apart, terms, fixed))
 
 
@@ -45,7 +45,9 @@ def descending_map(draw: Any) -> Witness:
         path.append(step[path[-1]])
     constant = Fraction(contraction_constant(places, [places[k] for k in step])).limit_denominator(100)
     apart = [[abs(one - other) for other in places] for one in places]
-    return Witness(Point=len(places), d=apart, g=step, x_n=path, c=constant or "1/9", n=draw.integer(0, 3), n_1=4)
+    return Witness(
+        Point=len(places), d=apart, g=step, x_n=path, c=constant or "1/9", n=draw.integer(0, 3), n_0=4, n_1=4
+    )
 
 
 banach = convergence.textbook(
@@ -58,20 +60,23 @@ banach = convergence.textbook(
         iterates(g, iterate),
         complete_for(d, iterate),
     ],
-    then=attracted(d, g, iterate),
+    then=attracted(d, g, iterate, c),
     says="A contraction of a complete metric space has one fixed point, and its iterates approach it geometrically.",
     source="Kreyszig, Introductory Functional Analysis with Applications, Theorem 5.1-2 and Corollary 5.1-3",
     evidence=[Fuzz(descending_map, cases=10)],
 )
-on_sets = banach.at(Point=Region, d=d_H, g=T_k, x_n=orbit)
+ON_SETS = {Point: Region, d: d_H, g: T_k, iterate: orbit}
 ORBIT = (iterates(T_k, orbit), complete_for(d_H, orbit))
 
 
 @notation()
+def made_from(region: Term, product: Term) -> Term:
+    """Algorithm 1, with every affordable mechanism, makes `product` from the level `region`."""
+    return exists(each_mechanism, affordable(beta, budget) & made_by(beta, region, product))
+
+
 def stationary(region: Term) -> Term:
-    """Algorithm 1, with every affordable mechanism, gives this level back."""
-    made = exists([each_mechanism, phi], affordable(beta, budget) & over(phi, region) & (r == f(beta, phi)))
-    return forall(r, member(region, r) == made)
+    return forall(r, member(region, r) == made_from(region, r))
 
 
 all_affordable = convergence.reading(
@@ -98,12 +103,12 @@ for label, title, uses in (
         label,
         f"{title} the critical budget every start converges to one fixed set",
         given=[*OMEGA, a6, budget < E_c, *ORBIT],
-        then=attracted(d_H, T_k, orbit),
+        then=attracted(d_H, T_k, orbit, c),
         says="Under A6 and below E_c the generator has exactly one fixed set, and its iterates converge to it.",
         reading="The dynamics are those of the generator, which uses the cheapest mechanism alone. Lemma 5.1 enters as "
         "the hypothesis that the orbit, if Cauchy, converges.",
         note="It is Banach's theorem, and A6 is its hypothesis. The budget plays no part except through A6.",
-        evidence=[Proof(hausdorff_metric, on_sets)],
+        evidence=[Proof(hausdorff_metric, banach.at(ON_SETS))],
         example=SETTLING,
         uses=[a1, a2, a3, a4, a5, *uses],
         other_readings=[all_affordable],

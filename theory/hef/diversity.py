@@ -1,11 +1,9 @@
 """Theorem 5.4(i) and (ii), and Section 5.6: what a larger budget buys, and where the critical budget lies."""
 
 from ...kernel.authoring import (
-    BOOL, INT, Function, Induction, Proof, Term, Witness, exists, forall, function, implies, integers, ite, notation,
-    real, sequence, summation,
+    BOOL, INT, Details, Function, Induction, Proof, Term, TermLike, Witness, exists, forall, function, implies,
+    integers, ite, notation, real, sequence, summation,
 )  # fmt: skip
-from ...kernel.claims import Details
-from ...kernel.core.terms import TermLike
 from .assumptions import BACKGROUND, a1, a2, a3, a4, a5, a6
 from .model import (
     E_c, Formula, J, K, M, N, admission_rate, affordable_count, beta, budget, critical, each_mechanism, generated,

@@ -1,13 +1,13 @@
 """Section 5.3: a mechanism that contracts formulas gives a generator that contracts sets."""
 
-from fractions import Fraction
-from typing import Any
-
-from ...kernel.authoring import Fuzz, Proof, Witness, forall, implies, integer
-from .assumptions import STANDING, a1, a2, a3, a4, a5, a6, a6_pointwise, built_from_entities
-from .hyperspace import R1, R2, T_k, coupled, d_H, generator_of, over, reaches, replaceable, set_lipschitz
-from .metric import OMEGA
-from .model import E_c, alpha, arity, atom, budget, c, cheapest, distance, f, lipschitz, phi
+from ...kernel.authoring import Fuzz, Proof, exists, forall, integer, maximum, reals
+from .assumptions import STANDING, a1, a2, a3, a4, a5, a6, a6_pointwise, built_from_entities, positive_constants
+from .hyperspace import (
+    R1, R2, T_k, coupled, d_H, escapes, generator_of, hausdorff, made_by, member, over, reaches, replaceable,
+    set_lipschitz,
+)  # fmt: skip
+from .metric import LINE, OMEGA, for_any_metric, length, random_line
+from .model import E_c, alpha, arity, atom, budget, c, cheapest, distance, f, lipschitz, phi, r, s, shape
 from .paper import hef
 from .toys import COLD, COOLING, HOT, MILD, toy
 
@@ -25,44 +25,53 @@ generator.definition(
 )
 
 
-def random_ladder(draw: Any) -> Witness:
-    """Entities on a line, each cooled to a lower one. The constant and the distances come from `numerics`."""
-    from ...numerics.contraction import contraction_constant, hausdorff_distance
-
-    energies = [0, draw.integer(1, 3), draw.integer(7, 12)]
-    cooled = [0, 0, energies[draw.integer(0, 1)]]
-    model = toy([(each, 0, 0) for each in energies], [(each, 0, 0) for each in cooled], regions=True)
-    sets = [[energies[k] for k in region] for region in model.values["member"]]
-    apart = [[Fraction(hausdorff_distance(one, other)) / model.values["E_ref"] for other in sets] for one in sets]
-    return model.but(d_H=apart, c=Fraction(contraction_constant(energies, cooled)).limit_denominator(100))
-
-
 l = integer("l")
 GENERATOR = (*OMEGA, built_from_entities(), generator_of(alpha))
 image, partner = f(alpha, phi), coupled(phi, R2)
+old, new = atom(phi, l), atom(partner, l)
+COUPLING = (hausdorff(), generator_of(alpha), replaceable(), c >= 0, lipschitz(alpha, c))
+images_near = forall([R1, R2], reaches(T_k(R1), T_k(R2), c * d_H(R1, R2)))
+ARGUMENT = (
+    made_by(alpha, R1, r),
+    over(partner, R2) & (shape(partner) == shape(phi)),
+    exists(l.between(1, arity(phi)), distance(image, f(alpha, partner)) <= c * distance(old, new)),
+    member(R1, old),
+    exists(s, member(R2, s) & (distance(old, s) <= d_H(R1, R2))),
+    distance(old, new) <= distance(old, s),
+    distance(r, f(alpha, partner)) <= c * d_H(R1, R2),
+    member(T_k(R2), f(alpha, partner)),
+)
+couples = generator.step(
+    "lem-5.3.coupling",
+    "Coupled formulas have nearby images",
+    given=[*map(for_any_metric, COUPLING)],
+    then=for_any_metric(images_near),
+    says="Couple each formula over one set with its nearest copy over the other. In any metric, their images are "
+    "within c times the Hausdorff distance.",
+    evidence=[Proof(*map(for_any_metric, ARGUMENT))],
+    example=LINE,
+)
+forth, back = reals("forth back")
+attained = escapes(R1, R2, length) | escapes(R2, R1, length)
+bounded = generator.step(
+    "lem-5.3.radius",
+    "Sets that reach each other are close",
+    given=[*map(for_any_metric, (reaches(R1, R2, forth), reaches(R2, R1, back), attained))],
+    then=length <= maximum(forth, back),
+    says="If each set lies within some radius of the other, their Hausdorff distance is at most the larger radius.",
+    example=LINE.but(R_1=0, R_2=1, forth=1, back=1, length=0),
+)
+images_bounded = bounded.at(
+    R_1=T_k(R1), R_2=T_k(R2), forth=c * d_H(R1, R2), back=c * d_H(R2, R1), length=d_H(T_k(R1), T_k(R2))
+)
 lifts = generator.step(
     "lem-5.3.lift",
     "A Lipschitz constant on formulas is one on sets",
-    given=[*GENERATOR, replaceable(), c >= 0, lipschitz(alpha, c)],
+    given=[*map(for_any_metric, COUPLING)],
     then=set_lipschitz(c),
-    says="Couple each formula over one set with its nearest copy over the other. Their images are within c times the "
-    "Hausdorff distance.",
-    evidence=[
-        Proof(
-            forall([R1, R2], d_H(R1, R2) == d_H(R2, R1)),
-            forall(
-                [R1, R2, phi],
-                implies(
-                    over(phi, R1),
-                    forall(l.between(1, arity(phi)), distance(atom(phi, l), atom(partner, l)) <= d_H(R1, R2)),
-                ),
-            ),
-            forall([R1, R2, phi], implies(over(phi, R1), distance(image, f(alpha, partner)) <= c * d_H(R1, R2))),
-            forall([R1, R2], reaches(T_k(R1), T_k(R2), c * d_H(R1, R2))),
-        ),
-        Fuzz(random_ladder, cases=8),
-    ],
-    example=COOLING,
+    says="If atoms can be replaced freely, the generator stretches sets no more than its mechanism stretches formulas.",
+    evidence=[Proof(couples, images_bounded, d_H(R1, R2) == d_H(R2, R1)), Fuzz(random_line, cases=20)],
+    example=LINE,
 )
 
 # Only the cold entity joins with itself, and the result is hot. A copy of it that is barely warmer joins with nothing.
@@ -91,12 +100,12 @@ for kind, label, title, uses in (
     kind(
         label,
         title,
-        given=[*GENERATOR, replaceable(), a6_pointwise, budget < E_c],
+        given=[positive_constants(), hausdorff(), generator_of(alpha), replaceable(), a6_pointwise, budget < E_c],
         then=set_lipschitz(c),
         says="Under A6 and below E_c, the generator shrinks Hausdorff distances by the factor c < 1.",
         reading="A6 is taken formula by formula, as in the proof; in the supplement's wording it is this conclusion. "
         "Entities are of one type, as Remark 8 says they are, so Lemma 5.2 allows any replacement of atoms.",
-        evidence=[Proof(lifts)],
+        evidence=[Proof(lifts.at(d=distance))],
         example=COOLING,
         uses=[a1, a2, a3, a4, a5, a6, *uses],
         steps=[lifts],

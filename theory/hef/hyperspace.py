@@ -1,7 +1,7 @@
 """The space of sets of entities, its Hausdorff metric, and the generator map on it."""
 
 from ...kernel.authoring import (
-    BOOL, INT, REAL, Function, Term, exists, forall, function, implies, integer, notation, sort, variables,
+    BOOL, INT, REAL, Function, Term, all_of, exists, forall, function, implies, integer, notation, sort, variables,
 )  # fmt: skip
 from .model import Formula, arity, atom, atoms_all, distance, entity, f, phi, r, s, shape, usable
 
@@ -26,13 +26,17 @@ def escapes(source: Term, target: Term, radius: Term) -> Term:
     return exists(r, member(source, r) & forall(s, implies(member(target, s), distance(r, s) >= radius)))
 
 
+def extensional() -> Term:
+    return forall([R1, R2], implies(forall(r, member(R1, r) == member(R2, r)), R1 == R2))
+
+
 @notation()
 def sets_of_entities() -> Term:
     """Regions are non-empty sets of usable entities, and an entity is known by its attributes."""
     return (
         forall(R, exists(r, member(R, r)))
         & forall([R, r], implies(member(R, r), entity(r) & usable(r)))
-        & forall([R1, R2], implies(forall(r, member(R1, r) == member(R2, r)), R1 == R2))
+        & extensional()
         & forall(r, implies(entity(r), forall(s, implies(entity(s) & (distance(r, s) == 0), r == s))))
     )
 
@@ -42,16 +46,20 @@ def hausdorff() -> Term:
     """The largest distance from a point of one set to the other set. Compactness makes it attained."""
     radius = d_H(R1, R2)
     attained = escapes(R1, R2, radius) | escapes(R2, R1, radius)
-    return forall([R1, R2], reaches(R1, R2, radius) & reaches(R2, R1, radius) & attained)
+    return all_of(forall([R1, R2], each) for each in (radius == d_H(R2, R1), reaches(R1, R2, radius), attained))
 
 
 def over(formula: Term, region: Term) -> Term:
     return usable(formula) & atoms_all(formula, member, region)
 
 
+def made_by(mechanism: Term, region: Term, product: Term) -> Term:
+    return exists(phi, over(phi, region) & (product == f(mechanism, phi)))
+
+
 @notation()
 def generator_of(mechanism: Term, generator: Function = T_k) -> Term:
-    return forall([R, r], member(generator(R), r) == exists(phi, over(phi, R) & (r == f(mechanism, phi))))
+    return forall([R, r], member(generator(R), r) == made_by(mechanism, R, r))
 
 
 @notation()

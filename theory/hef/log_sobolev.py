@@ -4,10 +4,9 @@ The claims are tried on the best case, Langevin dynamics in a quadratic well (Re
 criterion a well of curvature 4 rho or more obeys the inequality with constant rho, as the paper normalises it.
 """
 
-from ...kernel.authoring import Proof, Term, Witness, exact, exp, log, notation, real, reals
-from ...kernel.claims import Details
+from ...kernel.authoring import Details, Proof, Term, Witness, exact, exp, log, notation, real, reals
 from .assumptions import STANDING
-from .model import alpha, energy, entropy, f, for_inputs, information, k_B, lipschitz, phi
+from .model import alpha, c, energy, entropy, f, for_inputs, information, k_B, lipschitz, phi
 from .paper import hef
 from .toys import toy
 
@@ -52,8 +51,8 @@ def quadratic_well() -> Term:
 
 
 def drift(first: Term, second: Term) -> tuple[Term, Term]:
-    along, across = slow * (u * first + v * second), fast * (u * second - v * first)
-    return u * along - v * across, v * along + u * across
+    lengthwise, crosswise = slow * (u * first + v * second), fast * (u * second - v * first)
+    return u * lengthwise - v * crosswise, v * lengthwise + u * crosswise
 
 
 @notation()
@@ -73,6 +72,20 @@ TILTS = (
 )
 new_x, new_y = drift(x, y)
 
+along, across, unit, old, new = reals("along across unit old new")
+components = sobolev.step(
+    "thm-3.9.components",
+    "A vector shrinks if both of its components do",
+    given=[
+        (fast > 0) & (fast <= slow) & (slow <= c),
+        (along >= 0) & (across >= 0) & (unit == 1),
+        (along + across == unit * old) & (new == unit * (slow**2 * along + fast**2 * across)),
+    ],
+    then=new <= c**2 * old,
+    says="The squared length is the sum of the squared components along and across a unit vector.",
+    evidence=[Proof(fast**2 <= c**2, slow**2 <= c**2)],
+    example=Witness(fast=1, slow=1, c=1, along=1, across=1, unit=1, old=2, new=2),
+)
 euclidean = sobolev.repair(
     "thm-3.9.ii.fixed",
     "A quadratic well contracts in the Euclidean metric",
@@ -82,9 +95,14 @@ euclidean = sobolev.repair(
     evidence=[
         Proof(
             slow <= exp(-rho),
-            new_x**2 + new_y**2 == (u**2 + v**2) * (slow**2 * (u * x + v * y) ** 2 + fast**2 * (u * y - v * x) ** 2),
-            (u * x + v * y) ** 2 + (u * y - v * x) ** 2 == (u**2 + v**2) * (x**2 + y**2),
-            new_x**2 + new_y**2 <= slow**2 * (x**2 + y**2),
+            components.at(
+                along=(u * x + v * y) ** 2,
+                across=(u * y - v * x) ** 2,
+                unit=u**2 + v**2,
+                old=x**2 + y**2,
+                new=new_x**2 + new_y**2,
+                c=exp(-rho),
+            ),
         )
     ],
     example=WELL,

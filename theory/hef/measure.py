@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...kernel.authoring import (
-    Function, Fuzz, Proof, Term, Witness, forall, integer, log, notation, sequence, summation,
+    Function, Fuzz, Proof, Term, Witness, forall, integer, log, notation, real, sequence, summation,
 )  # fmt: skip
 from .assumptions import full_support, p1, p2, p6
 from .model import N, T, alpha, change, energy, expected_cost, gibbs, information, k_B, partition_function, state
@@ -33,10 +33,6 @@ def shannon(law: Law) -> Term:
     return -summation(states, law(i) * log(law(i)))
 
 
-def free_energy(law: Law) -> Term:
-    return mean_energy(law) - k_B * T * shannon(law)
-
-
 @notation()
 def distribution(law: Function) -> Term:
     return forall(states, law(i) > 0) & (summation(states, law(i)) == 1)
@@ -53,53 +49,45 @@ def cooler_law(draw: Any) -> Witness:
     return EVEN.but(Formula=count, N=count, state=from_one(range(count)), E=energies, T=temperature, q=from_one(law))
 
 
-Z, equilibrium = partition_function(), -k_B * T * log(partition_function())
-log_weight = forall(states, k_B * T * log(mu(i)) == equilibrium - energy(state(i)))
+Z = partition_function()
+theta, F, p = real("theta"), real("F"), sequence("p")
+
+
+def exponential(law: Law, temperature: Term, level: Term) -> Term:
+    return forall(states, temperature * log(law(i)) == level - energy(state(i)))
+
 
 normalised = measure.step(
     "def-2.10.normalised",
     "The Gibbs weights are a probability law",
     given=THERMAL,
-    then=(Z > 0) & (summation(states, mu(i)) == 1),
-    says="The partition function is positive and the weights add up to 1.",
-    evidence=[Proof(Z > 0), Fuzz(cooler_law, cases=10)],
+    then=(Z > 0)
+    & (summation(states, mu(i)) == 1)
+    & forall(states, mu(i) > 0)
+    & exponential(mu, k_B * T, -k_B * T * log(Z)),
+    says="The weights are positive and add up to 1. Each is exp((F - E) / k_B T), where F is -k_B T log Z.",
+    evidence=[Proof(Z > 0)],
     example=EVEN,
 )
-attained = measure.step(
-    "def-2.10.free-energy",
-    "The Gibbs law has free energy -k_B T log Z",
-    given=THERMAL,
-    then=free_energy(mu) == equilibrium,
-    says="Under the Gibbs law, mean energy less k_B T times entropy is -k_B T log Z.",
-    evidence=[
-        Proof(
-            normalised,
-            log_weight,
-            forall(states, k_B * T * mu(i) * log(mu(i)) == equilibrium * mu(i) - mu(i) * energy(state(i))),
-        )
-    ],
-    example=EVEN,
+cross_entropy = -summation(states, q(i) * log(p(i)))
+gibbs_inequality = measure.step(
+    "def-2.10.cross-entropy",
+    "Gibbs' inequality",
+    given=[distribution(p), distribution(q)],
+    then=shannon(q) <= cross_entropy,
+    says="The entropy of a law is at most its cross entropy against another.",
+    example=EVEN.but(p="1/2"),
 )
-least = measure.step(
-    "def-2.10.variational",
-    "No law has less free energy",
-    given=[*THERMAL, distribution(q)],
-    then=free_energy(q) >= equilibrium,
-    says="Every law on the states has free energy at least -k_B T log Z.",
-    evidence=[
-        Proof(
-            normalised,
-            log_weight,
-            forall(states, q(i) * (log(q(i)) - log(mu(i))) >= q(i) - mu(i)),
-            forall(
-                states,
-                k_B * T * q(i) * log(q(i)) + q(i) * energy(state(i)) >= equilibrium * q(i) + k_B * T * (q(i) - mu(i)),
-            ),
-        ),
-        Fuzz(cooler_law, cases=20),
-    ],
-    example=EVEN,
+linear_in_energy = measure.step(
+    "def-2.10.linear",
+    "Cross entropy against an exponential law is linear in mean energy",
+    given=[summation(states, q(i)) == 1, forall(states, p(i) > 0), exponential(p, theta, F)],
+    then=theta * cross_entropy == mean_energy(q) - F,
+    says="If p is exp((F - E) / theta), the cross entropy of q against p is (the mean energy of q - F) / theta.",
+    evidence=[Proof(summation(states, q(i) * (theta * log(p(i)) - F + energy(state(i)))) == 0)],
+    example=EVEN.but(p="1/2", theta=1, F=1 - log(2)),
 )
+GIBBS = {p: mu, theta: k_B * T, F: -k_B * T * log(Z)}
 jaynes = measure.step(
     "def-2.10.jaynes",
     "The Gibbs law has the most entropy for its mean energy",
@@ -107,7 +95,10 @@ jaynes = measure.step(
     then=shannon(q) <= shannon(mu),
     says="No law with the same or a lower mean energy has more entropy than the Gibbs law.",
     reading="The rival laws have full support. That the maximum is attained only once is not checked.",
-    evidence=[Proof(attained, least), Fuzz(cooler_law, cases=20)],
+    evidence=[
+        Proof(normalised, gibbs_inequality.at(p=mu), linear_in_energy.at(GIBBS), linear_in_energy.at(GIBBS, q=mu)),
+        Fuzz(cooler_law, cases=20),
+    ],
     example=EVEN,
 )
 measure.definition(

@@ -1,17 +1,23 @@
 """Sections 3.4, 5.1 and S3: the distances between entities, formulas and sets."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
 from ...kernel.authoring import (
-    REAL, Function, Proof, Term, Witness, forall, function, integer, log, notation, real, reals, sort, variables,
+    REAL, Function, Fuzz, Instance, Proof, Term, TermLike, Witness, all_of, forall, function, implies, integer, log,
+    notation, real, reals, sort, variables,
 )  # fmt: skip
+from ...kernel.core.terms import subterms
 from .assumptions import BACKGROUND, a3, non_negative_attributes, positive_constants
 from .compression import follows_atoms
 from .hyperspace import R1, R2, Region, d_H, hausdorff, sets_of_entities
 from .model import (
-    E_ref, Formula, T, arity, atom, distance, energy, entropy, information, k_B, phi, psi, r, s, shape, weighted,
-    within,
+    E_ref, Formula, T, a, arity, atom, b, c, distance, energy, entropy, gap, information, k_B, phi, psi, r, s, shape,
+    weighted, within,
 )  # fmt: skip
 from .paper import hef
-from .toys import COOLING, HALVING
+from .toys import COOLING, HALVING, toy
 
 metrics = hef.section("3.4 The metrics")
 length = real("length")
@@ -20,6 +26,7 @@ length = real("length")
 Point = sort("Point")
 x, y, z = variables("x y z", Point)
 d = function("d", Point, Point, REAL)
+Gaps = Sequence[TermLike]
 
 
 def metric_axioms(apart: Function, u: Term, v: Term, w: Term) -> Term:
@@ -28,15 +35,60 @@ def metric_axioms(apart: Function, u: Term, v: Term, w: Term) -> Term:
     ) & forall([u, v, w], apart(u, w) <= apart(u, v) + apart(v, w))
 
 
-same_attributes = (energy(r) == energy(s)) & (entropy(r) == entropy(s)) & (information(r) == information(s))
+def for_any_metric(statement: Term) -> Term:
+    """The same statement with an unknown `d` for the physical distance. Cite it with `.at(d=distance)`."""
+    unknown, done = function("d", Formula, Formula, REAL), {}
+    for term in subterms(statement):
+        if term.op == "named" and term.data.text == distance.__name__:
+            done[term] = unknown(*term.data.arguments)
+        else:
+            done[term] = Term(term.op, term.sort, tuple(done[arg] for arg in term.args), term.data)
+    return done[statement]
+
+
+@notation()
+def pseudometric() -> Term:
+    pairs = (distance(r, s) >= 0) & (distance(r, s) == distance(s, r)) & (distance(r, r) == 0)
+    return forall([r, s], pairs) & forall([r, s, t], distance(r, t) <= distance(r, s) + distance(s, t))
+
+
+def gaps(first: Term, second: Term) -> list[Term]:
+    return [gap(attribute, first, second) for attribute in (energy, entropy, information)]
+
+
+WHOLE, PART, REST = (reals(f"E_{k} S_{k} H_{k}") for k in (1, 2, 3))
+BOUNDS = [*zip(WHOLE, (a, b, b), PART, REST, strict=True)]
+monotone_sum = metrics.step(
+    "def-3.1.monotone",
+    "Bounds on the three gaps add up",
+    given=[positive_constants(), a <= c, b <= c, *((v >= 0) & (u <= factor * v + w) for u, factor, v, w in BOUNDS)],
+    then=weighted(*WHOLE, k_B, E_ref) <= c * weighted(*PART, k_B, E_ref) + weighted(*REST, k_B, E_ref),
+    says="The metric is a sum of the three gaps with positive weights, so it inherits the weakest of their bounds.",
+    evidence=[Proof(*(u <= c * v + w for u, _, v, w in BOUNDS))],
+    example=Witness(dict.fromkeys((*WHOLE, *PART, *REST), 1), a=1, b=1, c=1, k_B=1, E_ref=1),
+)
+
+
+def termwise(whole: Gaps, part: Gaps, rest: Gaps = (0, 0, 0), **factors: TermLike) -> Instance:
+    return monotone_sum.at(dict(zip((*WHOLE, *PART, *REST), (*whole, *part, *rest), strict=True)), **factors)
+
+
+triangle = metrics.step(
+    "def-3.1.triangle",
+    "The physical distance obeys the triangle inequality",
+    given=[positive_constants()],
+    then=forall([r, s, t], distance(r, t) <= distance(r, s) + distance(s, t)),
+    says="A detour is never shorter.",
+    evidence=[Proof(termwise(gaps(r, t), gaps(r, s), gaps(s, t), a=1, b=1, c=1))],
+    example=HALVING,
+)
 is_metric = metrics.step(
     "def-3.1.metric",
     "The physical distance is a metric on attributes",
     given=[positive_constants()],
-    then=forall([r, s], (distance(r, s) >= 0) & (distance(r, s) == distance(s, r)))
-    & forall([r, s], (distance(r, s) == 0) == same_attributes)
-    & forall([r, s, t], distance(r, t) <= distance(r, s) + distance(s, t)),
+    then=pseudometric() & forall([r, s], implies(distance(r, s) == 0, all_of(each == 0 for each in gaps(r, s)))),
     says="It is symmetric, obeys the triangle inequality, and is 0 only between equal attributes.",
+    evidence=[Proof(triangle)],
     example=HALVING,
 )
 
@@ -90,7 +142,7 @@ for label, title, uses in (
 metrics.remark(
     "rem-19",
     "The worst atom sets the distance between formulas",
-    given=[formula_distance(length, phi, psi), arity(phi) >= 1],
+    given=[positive_constants(), formula_distance(length, phi, psi)],
     then=forall(l.between(1, arity(phi)), distance(atom(phi, l), atom(psi, l)) <= length) & (shape(phi) == shape(psi)),
     says="No pair of atoms is further apart than the formulas, and only formulas of one structure are compared.",
     uses=["def-s3.3"],
@@ -168,12 +220,43 @@ for label, title, uses in (("def-5.1", "The", ["def-3.1"]), ("def-s3.4", "Restat
         example=COOLING,
         non_example=COOLING.but(d_H=1),
     )
+
+
+def on_a_line(energies: Sequence[int], cooled: Sequence[int]) -> Witness:
+    """Entities at these energies and all sets of them, with the gap in energy for `d`."""
+    model = toy([(each, 0, 0) for each in energies], [(each, 0, 0) for each in cooled], regions=True)
+    apart = [[Fraction(abs(one - other), model.values["E_ref"]) for other in energies] for one in energies]
+    return model.but(Formula=len(energies), d=apart)
+
+
+def random_line(draw: Any) -> Witness:
+    """Entities on a line, each cooled to a lower one. The constant and the distances come from `numerics`."""
+    from ...numerics.contraction import contraction_constant, hausdorff_distance
+
+    energies = [0, draw.integer(1, 3), draw.integer(7, 20)]
+    cooled = [0, 0, energies[draw.integer(0, 1)]]
+    model = on_a_line(energies, cooled)
+    regions = [[energies[k] for k in region] for region in model.values["member"]]
+    apart = [[Fraction(hausdorff_distance(one, other)) / model.values["E_ref"] for other in regions] for one in regions]
+    return model.but(d_H=apart, c=Fraction(contraction_constant(energies, cooled)).limit_denominator(100))
+
+
+LINE = on_a_line([0, 1, 4], [0, 0, 1]).but(c="1/3", delta="1/50")
+any_hausdorff_metric = sets.textbook(
+    "hausdorff-metric",
+    "The Hausdorff distance of any metric is a metric",
+    given=[*map(for_any_metric, (pseudometric(), sets_of_entities(), hausdorff()))],
+    then=metric_axioms(d_H, R1, R2, R3),
+    says="On non-empty compact sets it inherits symmetry and the triangle inequality, and separates different sets.",
+    source="Burago, Burago and Ivanov, A Course in Metric Geometry, Proposition 7.3.3",
+    evidence=[Fuzz(random_line, cases=20)],
+)
 hausdorff_metric = sets.step(
     "def-5.1.metric",
     "The Hausdorff distance is a metric",
     given=OMEGA,
     then=metric_axioms(d_H, R1, R2, R3),
     says="It is symmetric, obeys the triangle inequality, and is 0 only between equal sets.",
-    evidence=[Proof(is_metric)],
+    evidence=[Proof(is_metric, any_hausdorff_metric.at(d=distance))],
     example=COOLING,
 )

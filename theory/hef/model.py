@@ -4,10 +4,9 @@ An entity is a formula with no connective. Mechanisms are numbered 1 to M and ac
 """
 
 from ...kernel.authoring import (
-    BOOL, INT, REAL, Function, Term, exists, exp, forall, function, implies, integers, ite, log, notation, reals,
-    sequence, sort, summation, variables,
+    BOOL, INT, REAL, Function, Term, TermLike, exists, exp, forall, function, implies, integers, ite, log, notation,
+    reals, sequence, sort, summation, variables,
 )  # fmt: skip
-from ...kernel.core.terms import TermLike
 
 Formula = sort("Formula")
 phi, psi, r, s = variables("phi psi r s", Formula)
@@ -158,6 +157,6 @@ def atoms_all(formula: Term, holds: Function, *leading: Term) -> Term:
 @notation()
 def generated(levels: Function, pool: Function, limit: Term) -> Term:
     """Algorithm 1: each level is what the affordable mechanisms on hand make of the feasible formulas over the last."""
-    source = exists(phi, usable(phi) & atoms_all(phi, levels, _k) & (r == f(beta, phi)))
-    made = exists(each_mechanism, pool(_k, beta) & affordable(beta, limit) & source)
-    return forall([_k.between(1, K - 1), r], levels(_k + 1, r) == made)
+    source = exists(phi, usable(phi) & atoms_all(phi, levels, _k - 1) & (r == f(beta, phi)))
+    made = exists(each_mechanism, pool(_k - 1, beta) & affordable(beta, limit) & source)
+    return forall([_k.between(2, K), r], levels(_k, r) == made)

@@ -1,14 +1,14 @@
 """Remarks 2 and 3 and Theorem 3.10: the paper's own account of what gives contraction."""
 
-from ...kernel.authoring import Proof, Term, exact, exp, implies, notation
-from ...kernel.core.terms import TermLike
+from ...kernel.authoring import Proof, Term, TermLike, all_of, exact, exp, implies, log, notation
 from .assumptions import STANDING, built_from_entities, positive_constants
 from .compression import keeps_order, largest_ratio, monotone_compressive, shrinks_gaps
 from .contraction import LINEAR, MONOTONE, NON_EXPANSIVE, increments_contract
 from .log_sobolev import SOBOLEV, rho
+from .metric import for_any_metric, gaps
 from .model import (
-    a, alpha, b, c, cost, distance, energy, entity, entropy, f, for_pairs, information, lipschitz, phi, psi, r, s,
-    usable,
+    E_ref, a, alpha, b, c, cost, distance, energy, entity, entropy, f, for_pairs, information, k_B, lipschitz, phi, psi,
+    r, s, usable,
 )  # fmt: skip
 from .paper import hef
 from .toys import toy
@@ -21,6 +21,9 @@ ISOMETRY = toy([(1, 0, 1), (1, 0, 2)], [("1/2", 0, "1/2"), ("1/2", 0, "3/2")]).b
 )
 
 
+INPUTS = entity(r) & entity(s) & usable(r) & usable(s)
+
+
 def has(formula: Term, its_energy: TermLike, its_information: TermLike) -> Term:
     return (energy(formula) == its_energy) & (entropy(formula) == 0) & (information(formula) == its_information)
 
@@ -28,31 +31,61 @@ def has(formula: Term, its_energy: TermLike, its_information: TermLike) -> Term:
 @notation()
 def two_point_example() -> Term:
     half = exact("1/2")
-    inputs = entity(r) & entity(s) & usable(r) & usable(s) & has(r, 1, 1) & has(s, 1, 2)
+    inputs = INPUTS & has(r, 1, 1) & has(s, 1, 2)
     return inputs & has(f(alpha, r), half, half) & has(f(alpha, s), half, 3 * half)
 
 
 EXISTS = "This asserts that an instance exists. The example shows that the hypotheses can be met, and the proof that "
-isometry = status.step(
+
+
+def a_bit_apart(first: Term, second: Term) -> Term:
+    return all_of(each == size for each, size in zip(gaps(first, second), (0, 0, 1), strict=True))
+
+
+kept_distance = distance(f(alpha, r), f(alpha, s)) == distance(r, s)
+never_closer = status.step(
+    "rem-2.constant",
+    "A distance that is kept rules out any constant below 1",
+    given=[built_from_entities(), INPUTS, for_any_metric(kept_distance & (distance(r, s) > 0))],
+    then=implies(c < 1, ~for_any_metric(lipschitz(alpha, c))),
+    says="In any metric, a mechanism that keeps two different entities as far apart has no constant below 1.",
+    example=ISOMETRY.but(d=1),
+)
+one_bit = status.step(
     "rem-2.isometry",
-    "The two-point example keeps its distance",
-    given=[positive_constants(), built_from_entities(), two_point_example()],
-    then=(distance(f(alpha, r), f(alpha, s)) == distance(r, s)) & implies(c < 1, ~lipschitz(alpha, c)),
-    says="Entities of 1 and 2 bits go to entities of 1/2 and 3/2, exactly as far apart, so no c < 1 will do.",
-    evidence=[Proof(distance(f(alpha, r), f(alpha, s)) == distance(r, s), distance(r, s) > 0)],
+    "A gap of one bit that stays one bit is no contraction",
+    given=[
+        positive_constants(),
+        built_from_entities(),
+        INPUTS,
+        a_bit_apart(r, s),
+        a_bit_apart(f(alpha, r), f(alpha, s)),
+    ],
+    then=kept_distance & implies(c < 1, ~lipschitz(alpha, c)),
+    says="If two entities and their images both differ by just one bit, then no factor c < 1 bounds the mechanism.",
+    evidence=[
+        Proof(
+            distance(r, s) == k_B * log(2) / E_ref,
+            distance(f(alpha, r), f(alpha, s)) == k_B * log(2) / E_ref,
+            k_B * log(2) / E_ref > 0,
+            kept_distance,
+            distance(r, s) > 0,
+            never_closer.at(d=distance),
+        )
+    ],
     example=ISOMETRY,
 )
 status.remark(
     "rem-2",
     "A1 to A5 allow an isometry",
     given=[*STANDING, two_point_example(), cost(alpha) < 0],
-    then=(distance(f(alpha, r), f(alpha, s)) == distance(r, s)) & implies(c < 1, ~lipschitz(alpha, c)),
+    then=kept_distance & implies(c < 1, ~lipschitz(alpha, c)),
     says="A mechanism can meet A1 to A5, compress both of two entities at negative cost, and leave them exactly as "
     "far apart. Its contraction constant is then 1.",
     reading=EXISTS + "no constant below 1 then works.",
     note="The example is right, but not tight: the constant can exceed 1. It is also monotone-compressive, with a = 1/2 "
     "and b = 3/4, so it is itself a counterexample to Proposition 3.7.",
-    evidence=[Proof(isometry)],
+    evidence=[Proof(one_bit)],
     example=ISOMETRY,
 )
 status.remark(
@@ -68,7 +101,7 @@ status.remark(
     then=implies(c < 1, ~lipschitz(alpha, c)),
     says="A mechanism can have b < 1 and no contraction constant below 1.",
     reading=EXISTS + "the mechanism then fails to contract. The remark's second sentence is the other reading.",
-    evidence=[Proof(isometry)],
+    evidence=[Proof(one_bit)],
     example=ISOMETRY,
     uses=["lem-s6.1", "rem-2", "prop-3.7", "prop-3.8", "thm-3.9.iii"],
     other_readings=[
@@ -119,16 +152,7 @@ status.theorem(
     uses=["thm-3.9.iii"],
 )
 
-swaps = (
-    entity(r)
-    & entity(s)
-    & usable(r)
-    & usable(s)
-    & has(r, 1, 2)
-    & has(s, 1, 3)
-    & has(f(alpha, r), 0, 2)
-    & has(f(alpha, s), 0, 1)
-)
+swaps = INPUTS & has(r, 1, 2) & has(s, 1, 3) & has(f(alpha, r), 0, 2) & has(f(alpha, s), 0, 1)
 status.theorem(
     "thm-3.10.v",
     "Status: A1 to A5 alone do not give contraction",
@@ -138,7 +162,7 @@ status.theorem(
     reading=EXISTS + "the mechanism then fails to contract.",
     note="The paper's suspicion is right. The example that it points to is monotone, so this one reverses the order: "
     "2 and 3 bits go to 2 and 1.",
-    evidence=[Proof(distance(f(alpha, r), f(alpha, s)) == distance(r, s), distance(r, s) > 0)],
+    evidence=[Proof(one_bit)],
     example=toy([(1, 0, 2), (1, 0, 3)], [(0, 0, 2), (0, 0, 1)]).but(r=0, s=1, c="99/100"),
     uses=["rem-2"],
 )

@@ -49,8 +49,9 @@ def toy(
     joins: Sequence[tuple[int, int]] | None = None,
     regions: bool = False,
     critical: int | None = None,
+    heater: bool = True,
 ) -> Witness:
-    """An instance with these mechanisms, cheapest first, and then `warm`.
+    """An instance with these mechanisms, cheapest first, and then with `heater` the mechanism `warm`.
 
     `connectives` adds each negation, and with no interaction energy the conjunctions in `joins` (by default all).
     `regions` adds every non-empty set of the entities, which must then have equal information and hold all the images
@@ -58,7 +59,8 @@ def toy(
     """
     language = [_entity(triple) for triple in entities]
     language += _compounds(language, joins) if connectives else []
-    images = [[*map(_entity, map(each, language) if callable(each) else each)] for each in (*mechanisms, warm)]
+    mechanisms += (warm,) if heater else ()
+    images = [[*map(_entity, map(each, language) if callable(each) else each)] for each in mechanisms]
     nodes = list(dict.fromkeys([*language, *(node for row in images for node in row)]))
     paired = 2 * len(entities) if connectives else 0  # these are each other's complements; the rest pair off in order
     loose = [k for k, node in enumerate(nodes) if k >= paired and node.shape == ATOMIC]

@@ -1,12 +1,12 @@
 """Section 5.5: two instances that share their constraints reach the same fixed set."""
 
 from ...kernel.authoring import Proof, Term, Witness, forall, function, implies, integer, notation, sequence
-from .assumptions import BACKGROUND, STANDING, a1, a2, a3, a4, a5, a6, a6_pointwise
+from .assumptions import BACKGROUND, STANDING, a1, a2, a3, a4, a5, a6, a6_pointwise, gibbs_costs
 from .compression import linear
 from .contraction import entropy_follows
 from .generator import GENERATOR
-from .hyperspace import R1, R2, Region, T_k, d_H, generator_of, member, set_lipschitz
-from .metric import OMEGA, hausdorff_metric
+from .hyperspace import R1, R2, Region, T_k, d_H, generator_of, made_by, member, set_lipschitz
+from .metric import OMEGA, R3, hausdorff_metric, metric_axioms
 from .model import (
     E_c, a, admissible, affordable, alpha, b, beta, budget, c, cheapest, cost, critical, each_mechanism, expected_cost,
     lipschitz, r, s,
@@ -60,14 +60,36 @@ own_mechanisms = universality.reading(
     evidence=[DIFFERENT_TOOLS],
     repair="survives.universality",
 )
+formula = sequence("g")
+same_mechanism = universality.step(
+    "cor-5.5.mechanism",
+    "Equal costs give the same cheapest mechanism",
+    given=[
+        *(forall(each_mechanism, each(beta) == formula(beta)) for each in (cost, price)),
+        cheapest(alpha) & no_tie() & cheapest(rival, price),
+    ],
+    then=rival == alpha,
+    says="If one formula gives the costs of both instances, and there is no tie, they choose the same mechanism.",
+    example=twin(COOLING).but(g=COOLING.values["cost"]),
+)
+same_members = universality.step(
+    "cor-5.5.members",
+    "One mechanism makes the same entities",
+    given=[generator_of(alpha), generator_of(rival, T_rival), rival == alpha],
+    then=forall(r, member(T_k(R2), r) == member(T_rival(R2), r)),
+    says="Two instances that use the same mechanism on the same language make the same entities of any set.",
+    evidence=[Proof(*(member(each(R2), r) == made_by(own, R2, r) for each, own in ((T_k, alpha), (T_rival, rival))))],
+    example=twin(COOLING).but(R_2=0),
+)
+SAME_GENERATOR = (same_members, T_k(R2) == T_rival(R2))
 one_fixed_set = universality.step(
     "cor-5.5.unique",
-    "Generators of one contracting mechanism have the same fixed set",
-    given=[*OMEGA, generator_of(alpha), generator_of(alpha, T_rival), c < 1, set_lipschitz(c), *BOTH_FIXED],
+    "A contraction fixes only one set",
+    given=[metric_axioms(d_H, R1, R2, R3), c < 1, set_lipschitz(c), T_k(R1) == R1, T_k(R2) == R2],
     then=R1 == R2,
-    says="Two instances that use the same mechanism have the same generator, and a contraction fixes only one set.",
-    evidence=[Proof(hausdorff_metric, T_k(R2) == T_rival(R2), d_H(R1, R2) <= c * d_H(R1, R2))],
-    example=twin(COOLING).but(R_1=2, R_2=2),
+    says="Two fixed sets would be closer to each other than they are.",
+    evidence=[Proof(d_H(R1, R2) <= c * d_H(R1, R2), d_H(R1, R2) == 0)],
+    example=COOLING.but(R_1=2, R_2=2),
 )
 for label, title in (("cor-5.5", "Instances"), ("cor-s8.2", "Restated: instances")):
     universality.corollary(
@@ -76,7 +98,7 @@ for label, title in (("cor-5.5", "Instances"), ("cor-s8.2", "Restated: instances
         given=[
             *OMEGA,
             a5,
-            forall(each_mechanism, price(beta) == expected_cost(beta)),
+            gibbs_costs(price),
             cheapest(alpha) & no_tie() & cheapest(rival, price),
             generator_of(alpha) & generator_of(rival, T_rival),
             a6,
@@ -90,10 +112,10 @@ for label, title in (("cor-5.5", "Instances"), ("cor-s8.2", "Restated: instances
         "whether or not it started with that mechanism. The language is the same for both.",
         note="On this reading the two instances are one map with two starting points. If each is confined to its own "
         "mechanisms, as in Algorithm 1, the corollary is false: see the other reading.",
-        evidence=[Proof(rival == alpha, one_fixed_set)],
+        evidence=[Proof(same_mechanism.at(g=expected_cost), *SAME_GENERATOR, hausdorff_metric, one_fixed_set)],
         example=twin(COOLING).but(R_1=2, R_2=2),
         uses=[a1, a2, a3, a4, "prop-s4.1", "thm-s8.1.iii"],
-        steps=[one_fixed_set],
+        steps=[same_mechanism, same_members, one_fixed_set],
         other_readings=[own_mechanisms],
     )
 
