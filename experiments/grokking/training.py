@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from time import monotonic
+from time import thread_time
 
 import torch
 
@@ -15,15 +15,15 @@ from .model import Transformer
 from .settings import Settings
 from .trainer import Trainer
 
-SLICE_SECONDS = 10.0
+SLICE_SECONDS = 5.0  # of this thread's work, so that a busy machine does not spend its share on checkpoints
 DEFAULT_THREADS = 8  # at most: threads take turns at the Python between kernels
 
 
 def task(settings: Json, checkpoint: bytes | None) -> Slice:
-    trainer, rows, deadline = Trainer(Settings.of(settings), checkpoint), [], monotonic() + SLICE_SECONDS
+    trainer, rows, deadline = Trainer(Settings.of(settings), checkpoint), [], thread_time() + SLICE_SECONDS
     for row in trainer:
         rows.append(row)
-        if monotonic() > deadline:
+        if thread_time() > deadline:
             break
     return Slice(rows, trainer.checkpoint(), trainer.result, trainer.step / max(trainer.last_step, 1))
 

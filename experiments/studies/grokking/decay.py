@@ -21,7 +21,7 @@ BRACKET = (
 )
 NOTES = (
     f"{design.NOTES} The paper's horizon is 50,000 steps. Here runs stop at {design.LARGE_CAP:,}, or at "
-    f"{design.STARVING_CAP:,} above decay 4 (15 times the 1/(rate · decay) steps in which decay erases a weight). "
+    f"{design.STARVING_CAP:,} above decay 4 (12 times the 1/(rate · decay) steps in which decay erases a weight). "
     "So a bracket's lower end holds at the paper's horizon, and its upper end assumes that a starved run stays so."
 )
 
@@ -35,11 +35,15 @@ def bracket(runs: list[Json]) -> tuple[float, float]:
 
 
 def _largest() -> list[Settings]:
-    """At p = 97. The paper saw one failure in three at decay 4, so that decay has twice the seeds."""
+    """At p = 97. The paper saw one failure in three at decay 4, so that decay has twice the seeds.
+
+    Decay 6 has one seed: it is there to close the bracket from above, which one starved run does.
+    """
     return (
         design.cells([97], [FRAC], [2, 4], range(3))
         + design.to_detection([97], [FRAC], [4], range(3, 6))
-        + design.to_detection([97], [FRAC], [2.5, 3, 3.5, 6], range(3))
+        + design.to_detection([97], [FRAC], [2.5, 3, 3.5], range(3))
+        + design.to_detection([97], [FRAC], [6], range(1))
     )
 
 

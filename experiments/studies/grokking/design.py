@@ -8,8 +8,8 @@ from ...grokking.settings import TRAINING, Settings
 from ...study import Job, Request
 
 SMALL, LARGE = (23, 31, 41), (53, 67, 83, 97)
-LATER = 1_000  # steps that a run goes on for after grokking, where accuracy is read again
-CAP, LARGE_CAP, STARVING_CAP = 20_000, 8_000, 2_500
+LATER = 1_000  # steps after grokking at which a primary run is read again, and stops; larger moduli go half as far
+CAP, SLOW_CAP, LARGE_CAP, STARVING_CAP = 20_000, 10_000, 8_000, 2_000
 
 NOTES = (
     "Where the paper is silent, the model follows its authors' public code for a companion paper (docs/training.md). "
@@ -23,9 +23,12 @@ def cells(moduli: Any, fractions: Any, decays: Any, seeds: Any, **others: Any) -
     """Every combination, each as the paper's grid runs it unless `others` says otherwise."""
     from ...grokking.cpu.tile import NATIVE_BF16
 
-    usual = {"after_grokking": LATER, "precision": "mixed" if NATIVE_BF16 else "fp32"}
+    def usual(p: int, frac: float, decay: float) -> dict[str, Any]:
+        later, precision = LATER if p in SMALL else LATER // 2, "mixed" if NATIVE_BF16 else "fp32"
+        return {"steps": _cap(p, frac, decay), "after_grokking": later, "precision": precision}
+
     return [
-        Settings(p, frac, float(decay), seed, **usual | {"steps": _cap(p, decay)} | others)
+        Settings(p, frac, float(decay), seed, **usual(p, frac, decay) | others)
         for p, frac, decay, seed in product(moduli, fractions, decays, seeds)
     ]
 
@@ -40,8 +43,10 @@ def dense() -> list[Settings]:
     return cells([23], [0.6], [1, 2], range(5), precision="fp32", log_every=1, after_grokking=2 * LATER)
 
 
-def _cap(p: int, decay: float) -> int:
-    return STARVING_CAP if decay > 4 else CAP if p in SMALL and decay <= 2 else LARGE_CAP
+def _cap(p: int, frac: float, decay: float) -> int:
+    if p in SMALL and decay <= 2:
+        return SLOW_CAP if decay == 1 and frac < 0.6 else CAP
+    return STARVING_CAP if decay > 4 else LARGE_CAP
 
 
 def jobs(request: Request, runs: list[Settings], task: str = TRAINING, seeds: int = 2) -> list[Job]:

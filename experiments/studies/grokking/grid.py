@@ -29,7 +29,7 @@ RULES = {
     "hef:g2": PRIMARY + scaling.exponents_rule("p, the fraction and the decay"),
     "hef:protocol-grokking": (
         "Does the stated design produce grokking? Supported if the interval for the share of primary runs that grok "
-        f"within {design.CAP:,} steps lies above one half. Failed if that for the share that starve does. {STARVED}"
+        f"by their cap lies above one half. Failed if that for the share that starve does. {STARVED}"
     ),
 }
 
@@ -129,6 +129,7 @@ STUDY = Study(
     condense=_condense,
     decide=_decide,
     draw=_draw,
-    notes=f"{design.NOTES} The cap is {design.CAP:,} steps for the primary runs and {design.LARGE_CAP:,} for the rest. "
+    notes=f"{design.NOTES} The cap is {design.CAP:,} steps for the primary runs, but {design.SLOW_CAP:,} at decay 1 "
+    f"with fraction 0.4 or 0.5, and {design.LARGE_CAP:,} for the larger moduli. "
     "E1 to E3 are over grokked runs, as in the paper, so they say nothing of the censored ones.",
 )
