@@ -8,7 +8,6 @@ from ...kernel.authoring import (
     exp,
     forall,
     function,
-    implies,
     notation,
     real,
     summation,
@@ -24,15 +23,12 @@ section = slep.section("4.5 Axioms")
 
 # Components, in a frame that is orthonormal at each learning time.
 slope, velocity = (function(name, INT, REAL, REAL)(i, s) for name in ("grad", "w"))
-scale = real("lam")
 
 
 @notation(r"{0} = P\left({1}\right)")
 def is_projection(image: Term, of: Term) -> Term:
-    """The nearest point of a cone is no further away than any other point of its own ray."""
-    return forall(
-        scale, implies(scale >= 0, summation(states, (of - image) ** 2) <= summation(states, (of - scale * image) ** 2))
-    )
+    """The nearest point of a cone is no further away than its apex."""
+    return summation(states, (of - image) ** 2) <= summation(states, of**2)
 
 
 DESCENT = Witness(n=1, grad=lambda i, s: exp(-s), w=lambda i, s: -exp(-s))

@@ -24,6 +24,7 @@ from .dynamics import energy, onsager_machlup
 from .geodesics import lemma_1
 from .laws import i, listed, n, states
 from .manifold import DIMENSIONS, FLAT, SPACE, acceleration, equal, euler_lagrange, positive_definite, raised
+from ...kernel.authoring import BOOL, INT
 from .paper import T, slep
 from .paths import expansion, t5
 from .textbook import large_deviations
@@ -40,13 +41,36 @@ def action(path: Term) -> Term:
     return (E(path) / 2 + work(path) / 2 + drag(path) / 4) / T + R(path)
 
 
-@notation(r"\Pr\left({0}\right)")
-def probability(path: Term) -> Term:
-    return exp(-action(path)) / summation(states, exp(-action(i)))
+@notation(r"\Pr\left({1}\right)^{{0}}")
+def probability(action: Term, event: Term) -> Term:
+    """Of the paths i that meet `event`, when each weighs exp(-action)."""
+    return summation(states, ite(event, exp(-action), 0)) / summation(states, exp(-action))
 
 
-far = E(i) >= E(1) + gap
-small = exp(-gap / (4 * T))
+A, chosen, margin = sequence("A"), function("far", INT, BOOL), real("c")
+
+tail = section.step(
+    "t6.tail",
+    "Paths of greater action are exponentially rare",
+    says="Among n paths, those whose action exceeds the first's by c have probability at most n exp(-c).",
+    given=[n >= 1, forall(states, implies(chosen(i), A(i) >= A(1) + margin))],
+    then=probability(A(i), chosen(i)) <= n * exp(-margin),
+    scope="any finite class of paths",
+    example=Witness(n=2, A=listed(0, 1), far=listed(False, True), c=1),
+    evidence=[
+        Proof(
+            forall(states, ite(chosen(i), exp(-A(i)), 0) <= exp(-A(1) - margin)),
+            summation(states, ite(chosen(i), exp(-A(i)), 0)) <= n * exp(-A(1) - margin),
+            exp(-A(1) - margin) == exp(-A(1)) * exp(-margin),
+            summation(states, exp(-A(i))) >= exp(-A(1)),
+        )
+    ],
+)
+
+
+def far(path: Term) -> Term:
+    return E(path) >= E(1) + gap
+
 
 t6 = section.theorem(
     "t6",
@@ -62,18 +86,16 @@ t6 = section.theorem(
         forall(states, abs(R(i)) <= R_max),
         eps * longest + eps**2 * duration / 4 + 2 * T * R_max <= gap / 4,
     ],
-    then=summation(states, ite(far, probability(i), 0)) <= n * small,
+    then=probability(action(i), far(i)) <= n * exp(-(gap / (4 * T))),
     scope="any finite class of paths, weighted by their action. The passage to all continuous paths is the "
     "large-deviation principle, which is not checked",
     uses=[d13, t5, lemma_1, large_deviations],
-    steps=[expansion],
+    steps=[expansion, tail],
     example=Witness(n=2, T="1/10", E=listed(1, 3), W=0, G=0, R=0, eps="1/10", L=2, tau=1, R_max=0, delta=2),
     evidence=[
         Proof(
-            summation(states, exp(-action(i))) >= exp(-action(1)),
-            forall(states, implies(far, -action(i) <= -action(1) - gap / (4 * T))),
-            forall(states, implies(far, exp(-action(i)) <= exp(-action(1)) * small)),
-            forall(states, ite(far, probability(i), 0) <= small),
+            forall(states, implies(far(i), action(i) >= action(1) + gap / (4 * T))),
+            tail.at(A=action, far=far, c=gap / (4 * T)),
         )
     ],
 )

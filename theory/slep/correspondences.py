@@ -29,7 +29,7 @@ from ...kernel.authoring import (
 )  # fmt: skip
 from .axioms import a2
 from .decoders import decoder, m, observations, x
-from .definitions import EVEN, d6, d10, data, potential, q
+from .definitions import EVEN, d6, d10, potential, q
 from .free_energy import any_density, t3
 from .laws import FINITE, KL, F, entropy, gibbs, has_volume, i, integral, is_density, listed, mean, n, states
 from .manifold import (
@@ -84,6 +84,7 @@ prior, likelihood = sequence("p")(i), sequence("ell")(i)
 evidence = integral(prior * likelihood)
 posterior = prior * likelihood / evidence
 model = [has_volume, n >= 1, is_density(q), forall(states, (prior > 0) & (likelihood > 0))]
+bayes = [evidence > 0, forall(states, log(posterior) == log(prior) + log(likelihood) - log(evidence))]
 OBSERVED = EVEN.but(p="1/2", ell=listed("1/4", "3/4"))
 
 
@@ -102,7 +103,7 @@ section.theorem(
     scope=FINITE,
     uses=[t7],
     example=OBSERVED,
-    evidence=[Proof(evidence > 0), Fuzz(_any_model)],
+    evidence=[Proof(*bayes), Fuzz(_any_model)],
 )
 
 section.theorem(
@@ -115,7 +116,7 @@ section.theorem(
     scope=FINITE,
     uses=[d10],
     example=OBSERVED,
-    evidence=[Proof(evidence > 0), Fuzz(_any_model)],
+    evidence=[Proof(*bayes), Fuzz(_any_model)],
 )
 
 Q = sequence("Q")
@@ -140,7 +141,7 @@ section.theorem(
     uses=[t3],
     example=EVEN.but(Q=listed(0, 1)),
     evidence=[
-        Proof(t3.at(V=lambda action: -Q(action))),
+        Proof(t3.at(V=lambda action: -Q(action)), *(soft_return(each) == -F(each, -Q(i)) for each in (q, softmax))),
         Fuzz(lambda draw: (case := any_density(draw)).but(Q=case.values["V"])),
     ],
 )
@@ -195,23 +196,21 @@ section.theorem(
 )
 
 later, (z1, z2) = integer("y"), reals("z1 z2")
-joint, both = function("P", INT, INT, REAL)(x, later), [observations, later.between(1, m)]
+pair, both = function("P", INT, INT, REAL), [observations, later.between(1, m)]
+joint = pair(x, later)
 
 section.theorem(
     "t9.f",
     "Training a world model",
     says="The log-loss summed along a latent path is an unbiased estimate of the summed potential, however the "
     "observations depend on one another.",
-    reading="The decoder is the model's predictor, and the data met at each state follow that state's local law.",
-    given=[
-        forall(observations, (decoder(z1) > 0) & (decoder(z2) > 0)),
-        forall(observations, summation(both[1], joint) == data(x, z1)),
-        forall(both[1], summation(observations, joint) == data(later, z2)),
-    ],
+    reading="The decoder is the model's predictor, P is the joint law of the two observations, and its "
+    "marginals are the local laws of the two states.",
+    given=[forall(observations, (decoder(z1) > 0) & (decoder(z2) > 0))],
     then=summation(both, joint * -(log(decoder(z1)) + log(at(decoder(z2), {x: later}))))
-    == potential(z1) + potential(z2),
+    == potential(z1, summation(both[1], joint)) + potential(z2, summation(both[1], pair(later, x))),
     scope="paths of two steps",
     uses=[d6],
-    example=Witness(m=2, z1=0, z2=1, p="1/2", D="1/2", P="1/4"),
+    example=Witness(m=2, z1=0, z2=1, p="1/2", P="1/4"),
     evidence=[UpTo(m=4)],
 )

@@ -37,6 +37,8 @@ from .manifold import (
     vector,
     volume,
 )  # fmt: skip
+from ...kernel.authoring import implies
+from .textbook import staying
 from .paper import slep
 from .setting import COIN, r1, r2, r4, s1
 
@@ -94,8 +96,19 @@ same_law = forall(observations, decoder(start) == decoder(end))
 
 @notation(r"{0} \sim {1}")
 def on_one_leaf(first: Term, second: Term) -> Term:
-    return forall(z, (z < first) | (z > second) | (information == 0))
+    return forall(z, implies((first <= z) & (z <= second), information == 0))
 
+
+no_length_no_change = section.step(
+    "d3.null",
+    "Where Fisher information is zero, no probability changes",
+    says="The information is a sum of squares, one for each observation, so it is zero only if each is.",
+    given=[regular(p, [z]), on_one_leaf(start, end)],
+    then=forall([z, observations], implies((start <= z) & (z <= end), derivative(p, z) == 0)),
+    scope=ALPHABETS,
+    example=LINE_COIN.but(p="1/2", z0=0, z1=1),
+    evidence=[Proof(information == 0, p > 0, p * derivative(log(p), z) * derivative(log(p), z) <= 0)],
+)
 
 one_leaf_one_law = section.repair(
     "d3.fixed",
@@ -106,14 +119,16 @@ one_leaf_one_law = section.repair(
     then=same_law,
     scope=ALPHABETS,
     example=LINE_COIN.but(p="1/2", z0=0, z1=1),
-    evidence=[Proof()],
+    evidence=[Proof(no_length_no_change, staying.at(f=lambda z: decoder(z), a=start, b=end))],
 )
 
 
 def _compass(x: Term, z: Term) -> Term:
     """Three outcomes, whose log-odds go twice round a circle as z runs along the line."""
     east, north = 1 - 8 * z**2 / (z**2 + 1) ** 2, 4 * z * (z**2 - 1) / (z**2 + 1) ** 2
-    return (ite(x == 1, 1, 0) * exp(east) + ite(x == 2, 1, 0) * exp(north) + ite(x == 3, 1, 0)) / (exp(east) + exp(north) + 1)
+    return (ite(x == 1, 1, 0) * exp(east) + ite(x == 2, 1, 0) * exp(north) + ite(x == 3, 1, 0)) / (
+        exp(east) + exp(north) + 1
+    )
 
 
 one_law_one_leaf = section.step(
@@ -189,12 +204,11 @@ d5 = section.definition(
 
 # Potential and energy
 
-data = smooth("D", 2)
 
 
-@notation(r"V\left({0}\right)")
-def potential(point: Term) -> Term:
-    return summation(observations, data(x, point) * -log(decoder(point)))
+@notation(r"V\left({0}; {1}\right)")
+def potential(point: Term, data: Term) -> Term:
+    return summation(observations, data * -log(decoder(point)))
 
 
 d6 = section.definition(
@@ -203,7 +217,7 @@ d6 = section.definition(
     says="V at z is the mean of minus the decoder's log-likelihood, over the data met near z.",
     reading="The local data are taken to be the same all along a null leaf, which V needs to be a function on the "
     "quotient.",
-    then=value == potential(z),
+    then=value == potential(z, smooth("D", 2)(x, z)),
     uses=[r4],
     example=LINE_COIN.but(D="1/2", value=log(2)),
     non_example=LINE_COIN.but(D="1/2", value=0),

@@ -33,6 +33,8 @@ from .manifold import (
     volume,
 )  # fmt: skip
 from .momenta import c2_1
+from ...kernel.authoring import smooth
+from .textbook import staying
 from .paper import T, slep
 from .setting import r3, r5
 from .textbook import ergodic_theorem
@@ -97,15 +99,28 @@ boundary = section.step(
 ratio = LINE.field("u")
 (flux,) = current(LINE, potential, ratio * line_weight)
 
+closed_off = [*interval, forall(z, implies(within, derivative(flux, z) == 0)), at(flux, {z: left}) == 0]
+
+no_flux = section.step(
+    "t4.flux",
+    "On an interval, a stationary law carries no current",
+    says="A stationary current is the same at every point, so if it is zero at one end it is zero throughout.",
+    given=closed_off,
+    then=forall(z, implies(within, flux == 0)),
+    scope="an interval of the line",
+    example=UNIT_INTERVAL.but(u=1),
+    evidence=[Proof(staying.at(f=lambda point: at(flux, {z: point}), a=left, b=z))],
+)
+
 unique_on_the_line = section.step(
     "t4.unique",
     "On an interval, only the Gibbs law is stationary",
     says="Write a density as u times the Gibbs law. If it is stationary and nothing flows in at one end, u is constant.",
-    given=[*interval, forall(z, implies(within, derivative(flux, z) == 0)), at(flux, {z: left}) == 0],
+    given=closed_off,
     then=forall(z, implies(within, ratio == at(ratio, {z: left}))),
     scope="an interval of the line",
     example=UNIT_INTERVAL.but(u=1),
-    evidence=[Proof(forall(z, implies(within, flux == 0)), forall(z, implies(within, derivative(ratio, z) == 0)))],
+    evidence=[Proof(no_flux, forall(z, flux == -T * line_weight * gradient(LINE, ratio)[0]), forall(z, implies(within, derivative(ratio, z) == 0)), staying.at(f=smooth("u"), a=left, b=z))],
 )
 
 exchange = [T * weight * (h * a - f * b) for a, b in zip(gradient(g, f), gradient(g, h), strict=True)]
@@ -125,7 +140,7 @@ t4 = section.theorem(
     scope=f"{DIMENSIONS}. Stationarity is checked in full. For uniqueness, the integration over the region is checked "
     "only on an interval. The convergence of time averages is Assumption 5 and is not checked",
     uses=[r3, r5, a3, t3, ergodic_theorem],
-    steps=[fokker_planck, boundary, unique_on_the_line],
+    steps=[fokker_planck, boundary, no_flux, unique_on_the_line],
     example=STILL,
     evidence=[Proof()],
 )

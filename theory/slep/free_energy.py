@@ -3,9 +3,10 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ...kernel.authoring import Fuzz, Proof, Witness, at, forall, implies, ite, log, sequence
+from ...kernel.authoring import Fuzz, Proof, Witness, at, forall, implies, log, sequence
 from .definitions import EVEN, d6, d10, level, q
 from .laws import FINITE, KL, F, gibbs, has_volume, i, integral, is_density, listed, mu, n, partition, states
+from .laws import log0
 from .paper import T, slep
 from .setting import r3
 
@@ -26,7 +27,7 @@ def any_density(draw: "Draw") -> Witness:
 
 
 p = sequence("p")(i)
-excess = (ite(q > 0, q * (log(q) - log(p)), 0) - q + p) * mu(i)
+excess = q * (log0(q) - log(p)) - q + p
 
 gibbs_inequality = section.step(
     "t3.divergence",
@@ -36,7 +37,7 @@ gibbs_inequality = section.step(
     then=(KL(q, p) >= 0) & implies(KL(q, p) == 0, forall(states, q == p)),
     scope=FINITE,
     example=EVEN.but(p="1/2"),
-    evidence=[Proof(forall(states, (excess >= 0) & implies(excess == 0, q == p))), Fuzz(any_density)],
+    evidence=[Proof(forall(states, excess >= 0), forall(states, implies(q != p, excess > 0)), forall(states, mu(i) * excess >= 0)), Fuzz(any_density)],
 )
 
 best, Z = gibbs(level), partition(level)
@@ -82,7 +83,9 @@ t3 = section.theorem(
         Proof(
             normalised,
             identity,
-            F(best, level) == -T * log(Z),
+            identity.at(q=lambda state: at(best, {i: state})),
+            forall(states, log0(best) == log(best)),
+            KL(best, best) == 0,
             gibbs_inequality.at(p=lambda state: at(best, {i: state})),
         ),
         Fuzz(any_density),

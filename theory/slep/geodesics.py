@@ -15,6 +15,8 @@ from .manifold import (
     raised,
     rate,
 )  # fmt: skip
+from ...kernel.authoring import Term
+from .textbook import rising, stalled, staying
 from .paper import slep
 
 section = slep.section("4.6.3 Dynamics: stationary law and most probable paths")
@@ -42,18 +44,54 @@ speed, during = derivative(length(t), t), (t0 <= t) & (t <= t1)
 L, E, duration = length(t1) - length(t0), spent(t1) - spent(t0), t1 - t0
 accounts = [t0 < t1, forall(t, implies(during, derivative(spent(t), t) == speed**2 / 2))]
 steady = forall(t, implies(during, speed == L / duration))
-length_bound = (L**2 <= 2 * duration * E) & ((L**2 == 2 * duration * E) == steady)
+tight = L**2 == 2 * duration * E
 STEADY = Witness(t0=0, t1=1, L=lambda t: t, E=lambda t: t / 2, d=1)
+SMOOTH = "paths whose speed is smooth"
+
+
+def unevenness(time: Term) -> Term:
+    """Its rate is the squared difference between the speed and the mean speed."""
+    return 2 * spent(time) - 2 * L / duration * length(time) + (L / duration) ** 2 * time
+
+
+over_the_path = {"f": unevenness, "a": t0, "b": t1}
+grows = [
+    forall(t, implies(during, derivative(unevenness(t), t) == (speed - L / duration) ** 2)),
+    forall(t, implies(during, derivative(unevenness(t), t) >= 0)),
+    duration * (unevenness(t1) - unevenness(t0)) == 2 * duration * E - L**2,
+]
 
 cauchy_schwarz = section.step(
     "lem-1.length",
     "Squared length is at most twice the duration times the energy",
-    says="The bound holds for any path, with equality just when the speed is constant.",
-    reading="The speed is a smooth function of time.",
+    says="The difference is the duration times the integral of the squared departure from the mean speed.",
     given=accounts,
-    then=length_bound,
+    then=L**2 <= 2 * duration * E,
+    scope=SMOOTH,
     example=STEADY,
-    evidence=[Proof()],
+    evidence=[Proof(*grows, rising.at(over_the_path))],
+)
+
+equality = section.step(
+    "lem-1.equality",
+    "Constant speed gives equality",
+    says="If the speed is constant, squared length is twice the duration times the energy.",
+    given=[*accounts, steady],
+    then=tight,
+    scope=SMOOTH,
+    example=STEADY,
+    evidence=[Proof(*grows, staying.at(over_the_path))],
+)
+
+only_then = section.step(
+    "lem-1.steady",
+    "Only constant speed gives equality",
+    says="If squared length is twice the duration times the energy, the speed is constant.",
+    given=[*accounts, tight],
+    then=steady,
+    scope=SMOOTH,
+    example=STEADY,
+    evidence=[Proof(*grows, unevenness(t0) == unevenness(t1), stalled.at(over_the_path))],
 )
 
 lemma_1 = section.lemma(
@@ -64,12 +102,13 @@ lemma_1 = section.lemma(
     given=[positive_definite(g), *accounts, 0 <= distance, distance <= L],
     then=geodesic_equation
     & speed_is_kept
-    & length_bound
+    & (L**2 <= 2 * duration * E)
+    & (tight == steady)
     & (distance**2 <= 2 * duration * E)
-    & ((distance**2 == 2 * duration * E) == ((L == distance) & steady)),
-    scope=f"{DIMENSIONS}, and paths whose speed is smooth",
+    & ((distance**2 == 2 * duration * E) == ((L == distance) & tight)),
+    scope=f"{DIMENSIONS}, and {SMOOTH}",
     uses=[d4],
-    steps=[stationary_is_geodesic, cauchy_schwarz],
+    steps=[stationary_is_geodesic, cauchy_schwarz, equality, only_then],
     example=FLAT.but(STEADY.values),
-    evidence=[Proof(stationary_is_geodesic, cauchy_schwarz)],
+    evidence=[Proof(stationary_is_geodesic, cauchy_schwarz, equality, only_then)],
 )

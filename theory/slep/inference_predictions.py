@@ -25,6 +25,9 @@ from .dynamics import onsager_machlup, steepness
 from .equilibrium import TWO_STATES, State, c4_1, equilibrium, level, surprise, t4
 from .laws import i, listed, n, states
 from .manifold import FLAT, LINE, PLANE, Metric, differential, euler_lagrange, moved, squared_norm, vanishes, vector
+from .manifold import determinant, dot, equal
+from .equilibrium import Z
+from ...kernel.authoring import log
 from .paper import T, slep
 from .paths import t5
 from .setting import REALISED, WELL, r3
@@ -100,7 +103,9 @@ flat = Metric("delta", PLANE.z, [[exact(1), exact(0)], [exact(0), exact(1)]])
 V = flat.field("V")
 most_probable = vanishes(euler_lagrange(flat, onsager_machlup(flat, V)))
 bend, steep = squared_norm(flat, flat.a), steepness(flat, V)
-hessian = [differential(slope, flat.z) for slope in differential(V, flat.z)]
+downhill = differential(V, flat.z)
+hessian = [differential(slope, flat.z) for slope in downhill]
+force = [dot(row, downhill) for row in hessian]
 stiffness = total(entry**2 for row in hessian for entry in row)
 
 section.repair(
@@ -112,7 +117,15 @@ section.repair(
     then=bend <= stiffness * steep,
     scope="the flat plane",
     example=FLAT.but(V=0),
-    evidence=[Proof()],
+    evidence=[
+        Proof(
+            *(2 * T * each == a - f for each, a, f in zip(euler_lagrange(flat, onsager_machlup(flat, V)), flat.a, force, strict=True)),
+            equal(flat.a, force),
+            bend == dot(force, force),
+            stiffness * steep == dot(force, force) + total(determinant([row, downhill]) ** 2 for row in hessian),
+            *(determinant([row, downhill]) ** 2 >= 0 for row in hessian),
+        )
+    ],
 )
 
 
@@ -167,6 +180,6 @@ section.prediction(
     then=(misfit == 0) & (slope == 1 / T),
     uses=[a3, t4, c4_1],
     example=TWO_STATES.but(n=2, x=listed(0, 1), beta=1, alpha=0),
-    evidence=[Proof(misfit == 0, forall(states, residual == 0))],
+    evidence=[Proof(forall(states, surprise(state(i)) == level(state(i)) / T + log(Z)), misfit == 0, forall(states, residual == 0))],
     studies=["slep-p4"],
 )

@@ -35,14 +35,20 @@ def mean(values: Term, q: Term) -> Term:
     return integral(values * q)
 
 
+@notation(r"\log_0")
+def log0(q: Term) -> Term:
+    """The logarithm, set so that 0 log 0 is 0."""
+    return ite(q > 0, log(q), 0)
+
+
 @notation(r"S\left[{0}\right]")
 def entropy(q: Term) -> Term:
-    return -integral(ite(q > 0, q * log(q), 0))
+    return -integral(q * log0(q))
 
 
 @notation(r"\mathrm{KL}\left({0} \,\Vert\, {1}\right)")
 def KL(q: Term, p: Term) -> Term:
-    return integral(ite(q > 0, q * (log(q) - log(p)), 0))
+    return integral(q * (log0(q) - log(p)))
 
 
 @notation(r"F")

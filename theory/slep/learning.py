@@ -18,6 +18,8 @@ from .axioms import DESCENT, a1, slope, velocity
 from .definitions import d10, d11, d12, s, theta
 from .laws import free_energy, states
 from .optimisation import Problem, feasible, multipliers
+from .axioms import is_projection
+from .textbook import rising
 from .paper import slep
 from .setting import r3
 
@@ -111,6 +113,16 @@ chain_rule = forall(s, derivative(Phi(s), s) == power)
 held_fixed = (entropy(s1) == entropy(s0)) & (C(s1) == C(s0))
 SETTLING = DESCENT.but(T=1, kappa=1, V=lambda s: exp(-2 * s) / 2, S=0, C=0, s0=0, s1=1)
 
+descent = section.step(
+    "t8.descent",
+    "The projected flow runs downhill",
+    says="A projection of minus the gradient never makes an acute angle with the gradient.",
+    given=[a1],
+    then=forall(s, power <= 0),
+    example=DESCENT,
+    evidence=[Proof(is_projection(velocity, -slope), summation(states, velocity**2) >= 0)],
+)
+
 t8 = section.theorem(
     "t8",
     "The learning objective never rises",
@@ -122,7 +134,7 @@ t8 = section.theorem(
     given=[a1, chain_rule, s0 <= s1],
     then=(Phi(s1) <= Phi(s0)) & implies(held_fixed, mean_potential(s1) - mean_potential(s0) == Phi(s1) - Phi(s0)),
     uses=[r3, d10, d11, d12],
-    steps=[printed_flow],
+    steps=[printed_flow, descent],
     example=SETTLING,
-    evidence=[Proof(forall(s, power <= 0), Phi(s1) <= Phi(s0))],
+    evidence=[Proof(descent, rising.at(f=lambda s: -Phi(s), a=s0, b=s1))],
 )

@@ -59,16 +59,20 @@ stationary_action = section.step(
 
 # A plan on the line takes three steps, each of duration h, through two waypoints that it may choose.
 start, end, h = reals("z0 z1 h")
+line_energy = energy(LINE, LINE.field("V"))
+
+
+def leg(integrand: Term, here: Term, there: Term) -> Term:
+    return h * moved(integrand, [*LINE.z, *LINE.v], [here, (there - here) / h])
 
 
 @notation(r"\int {0} \, dt \left[{1}\right]")
 def along(integrand: Term, waypoints: tuple[Term, ...]) -> Term:
-    steps = pairwise([start, *waypoints, end])
-    return total(h * moved(integrand, [*LINE.z, *LINE.v], [here, (there - here) / h]) for here, there in steps)
+    return total(leg(integrand, *ends) for ends in pairwise([start, *waypoints, end]))
 
 
 def cost(*waypoints: Term) -> Term:
-    return along(energy(LINE, LINE.field("V")), waypoints)
+    return along(line_energy, waypoints)
 
 
 def floor(k: int) -> Callable[..., Term]:
@@ -83,6 +87,24 @@ SCOPE = "plans on the line, of three steps and with two floors, for any smooth m
 EASY = WELL.but(z0=0, z1=0, h=1, u1=1, u2=1, c1=0, c2=0, w1=0, w2=0)
 growth = g_min / (2 * h)
 
+
+coercive = section.step(
+    "t7.coercive",
+    "The energy is coercive",
+    says="By Assumption 3, energy grows at least as the squared distance of the waypoints from the endpoints.",
+    given=[r3, h > 0],
+    then=forall(y, cost(*y) >= growth * ((y[0] - start) ** 2 + (y[1] - end) ** 2) + 3 * h * V_min),
+    scope=SCOPE,
+    example=EASY,
+    evidence=[
+        Proof(
+            *(leg(line_energy, here, there) >= growth * (there - here) ** 2 + h * V_min for here, there in pairwise([start, *y, end])),
+            growth * (y[1] - y[0]) ** 2 >= 0,
+            growth * ((y[0] - start) ** 2 + (y[1] - end) ** 2) == growth * (y[0] - start) ** 2 + growth * (end - y[1]) ** 2,
+        )
+    ],
+)
+
 existence_if_feasible = section.repair(
     "t7.existence.fixed",
     "A best plan exists if any plan meets the floors",
@@ -93,7 +115,7 @@ existence_if_feasible = section.repair(
     then=has_solution,
     scope=SCOPE,
     example=EASY,
-    evidence=[Proof(direct_method.at(as_textbook, alpha=growth, beta=3 * h * V_min, o1=start, o2=end))],
+    evidence=[Proof(coercive, direct_method.at(as_textbook, alpha=growth, beta=3 * h * V_min, o1=start, o2=end))],
 )
 
 existence = section.step(
@@ -121,7 +143,7 @@ t7 = section.theorem(
     then=has_solution & has_multipliers,
     scope=SCOPE,
     uses=[d8, d9, a4],
-    steps=[stationary_action, existence],
+    steps=[stationary_action, coercive, existence],
     example=EASY,
     evidence=[Proof(existence_if_feasible, multiplier_rule.at(as_textbook))],
 )

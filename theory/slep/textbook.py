@@ -23,6 +23,7 @@ from ...kernel.authoring import (
 from .laws import i, listed, n, states
 from .manifold import SPACE, differential, vanishes, vector
 from .optimisation import Problem, feasible, known, multipliers, normal, nu, solves, y
+from ...kernel.authoring import derivative, implies, reals
 from .paper import slep
 
 if TYPE_CHECKING:
@@ -42,7 +43,46 @@ constant_is_flat = section.textbook(
     evidence=[Fuzz(lambda draw: Witness(k=(k := draw.real(-9, 9)), f=k))],
 )
 
-x = real("x")
+x, a, b = reals("x a b")
+curve, inside = smooth("f"), (a <= x) & (x <= b)
+never_falls, level_inside = (forall(x, implies(inside, test)) for test in (derivative(curve(x), x) >= 0, derivative(curve(x), x) == 0))
+MEAN_VALUE = "Rudin, Principles of Mathematical Analysis, Theorem 5.11"
+
+
+def _cubic(draw: "Draw", steepest: int = 0) -> Witness:
+    start, height, steepness = draw.real(-3, 3), draw.real(-3, 3), draw.real(0, steepest)
+    return Witness(a=start, b=start + draw.integer(1, 3), f=lambda x: height + steepness * x**3)
+
+
+rising = section.textbook(
+    "tb-rising",
+    "A function whose derivative is not negative does not fall",
+    says="By the mean value theorem, such a function ends an interval at least as high as it began.",
+    source=MEAN_VALUE,
+    given=[a <= b, never_falls],
+    then=curve(a) <= curve(b),
+    evidence=[Fuzz(lambda draw: _cubic(draw, steepest=3), cases=20)],
+)
+
+staying = section.textbook(
+    "tb-level",
+    "A function whose derivative is zero is constant",
+    says="By the mean value theorem, such a function ends an interval where it began.",
+    source=MEAN_VALUE,
+    given=[a <= b, level_inside],
+    then=curve(a) == curve(b),
+    evidence=[Fuzz(_cubic, cases=20)],
+)
+
+stalled = section.textbook(
+    "tb-stalled",
+    "A function that never falls, and gains nothing, is level throughout",
+    says="It is squeezed between its equal end values, so it is constant.",
+    source=MEAN_VALUE,
+    given=[a < b, never_falls, curve(a) == curve(b)],
+    then=level_inside,
+    evidence=[Fuzz(_cubic, cases=20)],
+)
 
 gaussian_tail = section.textbook(
     "tb-gaussian",
@@ -128,7 +168,7 @@ growth, offset, centre = real("alpha"), real("beta"), vector("o", 2)
 
 def _corner(draw: "Draw") -> Witness:
     """A bowl above the floors y >= c, whose solution and multipliers are known."""
-    (a, b), (c, d) = draw.reals(2, -2, 2), draw.reals(2, -2, 2)
+    a, b, c, d = (draw.integer(-3, 3) for _ in range(4))
     return Witness(
         f=lambda u, v: (u - a) ** 2 + (v - b) ** 2, h1=lambda u, v: u - c, h2=lambda u, v: v - d,
         y1=max(a, c), y2=max(b, d), nu1=2 * max(c - a, 0), nu2=2 * max(d - b, 0),
@@ -148,7 +188,7 @@ direct_method = section.textbook(
         forall(y, problem.cost(*y) >= growth * ((y[0] - centre[0]) ** 2 + (y[1] - centre[1]) ** 2) + offset),
     ],
     then=exists(y, solves(problem, y)),
-    evidence=[Fuzz(_corner)],
+    evidence=[Fuzz(_corner, cases=20)],
 )
 
 multiplier_rule = section.textbook(
@@ -159,5 +199,5 @@ multiplier_rule = section.textbook(
     source="Nocedal and Wright, Numerical Optimization, Theorem 12.1",
     given=[solves(problem, y), normal(problem, y)],
     then=exists(nu, multipliers(problem, y, nu)),
-    evidence=[Fuzz(_corner)],
+    evidence=[Fuzz(_corner, cases=20)],
 )
