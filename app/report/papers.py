@@ -1,0 +1,151 @@
+"""What a reader should know of a paper first: its counts, its root errors, what survives, and its predictions."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, get_args
+
+from ...experiments.study import Outcome
+from ...kernel.claims import ASSUMED_KINDS, DEFINED_KINDS, Theory
+from ...kernel.verdicts import VERDICTS
+from .entries import SURVIVES, Entry, slug
+
+OUTCOMES: tuple[str, ...] = get_args(Outcome)
+MOST_ROOTS = 5
+SECTION_SIZE = 60  # a longer section is cut into parts, so that its graph can be read
+
+
+@dataclass(frozen=True)
+class RootError:
+    """A refuted claim that no other error explains, and the paper's own claims that trace back to it."""
+
+    entry: Entry
+    reached: list[Entry]
+
+    @property
+    def refuted(self) -> list[Entry]:
+        return [entry for entry in self.reached if entry.verdict == "refuted"]
+
+    @property
+    def undermined(self) -> list[Entry]:
+        return [entry for entry in self.reached if entry.verdict != "refuted" and not entry.holds]
+
+    @property
+    def rescued(self) -> list[Entry]:
+        return [entry for entry in self.reached if entry.holds]
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    page: str
+    entries: list[Entry]
+
+
+class Paper:
+    def __init__(self, theory: Theory, everything: Mapping[str, Entry]) -> None:
+        self.theory, self.name, self.everything = theory, theory.name, everything
+        self.page = f"papers/{slug(theory.name)}.html"
+        self.sections = _sections(theory.name, [everything[id] for id in theory.claims if id in everything])
+        self.entries = [entry for section in self.sections for entry in section.entries]
+        self.own = [entry for entry in self.entries if entry.group != "supporting"]
+        self.results = self.group("results")
+        self.refuted = [entry for entry in self.own if entry.verdict == "refuted"]
+        self.tested = [entry for entry in self.own if entry.outcome]
+        self.repaired = [entry for entry in self.refuted if (repair := self.repair(entry)) and repair.holds]
+
+        self._rebuilt = [entry for entry in self.entries if entry.claim.section == SURVIVES]
+        self.added = [entry for entry in self._rebuilt if entry.claim.kind in ASSUMED_KINDS]
+        self.corrected = [entry for entry in self._rebuilt if entry.claim.kind not in ASSUMED_KINDS + DEFINED_KINDS]
+
+    def group(self, name: str) -> list[Entry]:
+        return [entry for entry in self.entries if entry.group == name]
+
+    def repair(self, entry: Entry) -> Entry | None:
+        """Its own repair, or for a step that of the claim it belongs to."""
+        ids = [entry.claim.repair, *(other.claim.repair for _, other in entry.supports)]
+        return next((self.everything[id] for id in ids if id in self.everything), None)
+
+    @cached_property
+    def model(self) -> Entry | None:
+        """The claim of the corrected theory whose checked example meets the most added assumptions."""
+        shown = [entry for entry in self._rebuilt if self.met_by(entry) and entry.result.judgement.example]
+        return max(shown, key=lambda entry: (len(self.met_by(entry)), len(entry.claim.assumes)), default=None)
+
+    def met_by(self, entry: Entry) -> list[Entry]:
+        return [added for added in self.added if added.id in entry.claim.assumes]
+
+    @cached_property
+    def root_errors(self) -> list[RootError]:
+        """The few that explain most: each in turn is the one that reaches the most fallen claims still unexplained."""
+        roots = {id: root for id in self.everything if (root := self._root(id))}
+        reached: dict[Entry, list[Entry]] = defaultdict(list)
+        for entry in self.own:
+            for root in dict.fromkeys(filter(None, map(roots.get, (entry.id, *entry.result.undermined_by)))):
+                reached[root].append(entry)
+        left = {root: {entry for entry in above if not entry.holds} for root, above in reached.items()}
+        chosen = []
+        while left and len(chosen) < MOST_ROOTS:
+            root = max(left, key=lambda root: (sum(e.verdict == "refuted" for e in left[root]), len(left[root])))
+            chosen.append(RootError(root, reached[root]))
+            explained = left.pop(root)
+            left = {other: fallen - explained for other, fallen in left.items() if not fallen or fallen - explained}
+        return sorted(chosen, key=lambda error: (-len(error.refuted), -len(error.undermined)))
+
+    def _root(self, id: str) -> Entry | None:
+        """The error within a claim: its broken step, or itself if it is false and leans on nothing false."""
+        entry, seen = self.everything[id], set()
+        while (step := entry.result.broken_step) in self.everything and step not in seen:
+            seen.add(step)
+            entry = self.everything[step]
+        inherited = not seen and any(other in self.everything for other in entry.result.undermined_by)
+        return entry if entry.verdict == "refuted" and not inherited else None
+
+    @property
+    def unexplained(self) -> list[Entry]:
+        """The refuted claims that trace back to none of those."""
+        explained = {entry for error in self.root_errors for entry in error.refuted}
+        return [entry for entry in self.refuted if entry not in explained]
+
+    def json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "verdicts": count(entry.verdict for entry in self.entries),
+            "results": count(entry.verdict for entry in self.results),
+            "outcomes": count(entry.outcome for entry in self.tested),
+            "root_errors": [
+                {"id": error.entry.id}
+                | {fate: [e.id for e in getattr(error, fate)] for fate in ("refuted", "undermined", "rescued")}
+                for error in self.root_errors
+            ],
+        }
+
+
+def count(words: Iterable[str | None]) -> dict[str, int]:
+    counts = Counter(words)
+    return {word: counts[word] for word in VERDICTS + OUTCOMES if counts[word]}
+
+
+def _sections(theory: str, entries: list[Entry]) -> list[Section]:
+    filed: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        filed[entry.claim.section].append(entry)
+    sections = []
+    for heading in sorted(filed, key=_place):
+        parts = [filed[heading][k : k + SECTION_SIZE] for k in range(0, len(filed[heading]), SECTION_SIZE)]
+        for k, part in enumerate(parts, 1):
+            title = (heading or "Claims") + f", part {k}" * (len(parts) > 1)
+            sections.append(Section(title, f"sections/{slug(theory)}/{len(sections) + 1}.html", part))
+    return sections
+
+
+def _place(heading: str) -> tuple[int, str, list[int]]:
+    """Numbered sections, then appendices such as A or S7, then the rest as they were declared."""
+    number = re.match(r"([A-Z]?)([\d.]*)(?![^\W\d])", heading)
+    if not number or not number[0]:
+        return 1, "", []
+    return 0, number[1], [*map(int, re.findall(r"\d{1,9}", number[2]))]

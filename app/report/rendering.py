@@ -1,0 +1,96 @@
+"""The templates, and the words and filters that they share. Whatever they are given is escaped."""
+
+import re
+import shlex
+import textwrap
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from ...kernel.printing import definitions
+from ...kernel.verdicts import VERDICTS
+from . import figures, graphs, typeset, witnesses
+from .entries import Entry
+from .papers import OUTCOMES, count
+
+MEANINGS = {  # each has a sign, so that colour is never the only signal
+    "proved": ("✓", "Holds in general, and an example meets its hypotheses."),
+    "bounded": ("◐", "Proved up to a stated size, or for a stated family."),
+    "tested": ("≈", "No counterexample in a stated number of random cases."),
+    "refuted": ("✗", "A counterexample meets every hypothesis and breaks the conclusion."),
+    "open": ("?", "Nothing was decided. Its page says why."),
+    "informal": ("¶", "The text asserts nothing that can be checked."),
+    "assumed": ("▷", "An assumption."),
+    "defined": ("≡", "A definition."),
+    "supported": ("✓", "The recorded runs meet a rule that was fixed before them."),
+    "failed": ("✗", "The recorded runs contradict it, by that rule."),
+    "inconclusive": ("~", "The recorded runs neither support nor contradict it."),
+    "not run": ("–", "No run is recorded."),
+    "needs data": ("…", "The test is built, and waits for outside data."),
+}
+GROUPS = {
+    "results": "The paper's results",
+    "premises": "Definitions and assumptions",
+    "empirical": "Predictions and findings",
+    "supporting": "Steps, readings and repairs",
+}
+
+
+def html(entries: Mapping[str, Entry]) -> Environment:
+    def linked(text: str, root: str, theory: str) -> Markup:
+        """Prose, with a link wherever it names a claim by an id that is no ordinary word."""
+        parts = re.split(r"(\w+(?:[.:-]\w+)+)", text)
+        named = [entries.get(part if ":" in part else f"{theory}:{part}") for part in parts]
+        link = Markup('<a href="{}{}">{}</a>')
+        return Markup().join(
+            link.format(root, entry.page, part) if entry and k % 2 and not part[0].isdigit() else escape(part)
+            for k, (part, entry) in enumerate(zip(parts, named, strict=True))
+        )
+
+    environment = _environment(entries, autoescape=True)
+    environment.filters |= {"math": typeset.term, "linked": linked, "lines": _lines, "quote": shlex.quote}
+    environment.globals |= {"definitions": definitions, "graphs": graphs, "witnesses": witnesses, "figures": figures}
+    return environment
+
+
+def markdown(entries: Mapping[str, Entry]) -> Environment:
+    return _environment(entries, finalize=_as_markdown_text)
+
+
+def _environment(entries: Mapping[str, Entry], **options: Any) -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__ or "", "templates"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        **options,
+    )
+    environment.filters |= {"tally": count, "counted": _counted, "labels": _labels}
+    environment.globals |= {"entries": entries, "MEANINGS": MEANINGS, "GROUPS": GROUPS}
+    environment.globals |= {"VERDICTS": VERDICTS, "OUTCOMES": OUTCOMES}
+    return environment
+
+
+def _counted(items: Any, noun: str) -> str:
+    number = items if isinstance(items, int) else len(items)
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _labels(entries: list[Entry], most: int = 8) -> str:
+    return ", ".join(entry.label for entry in entries[:most]) + f" and {len(entries) - most} more" * (
+        len(entries) > most
+    )
+
+
+@lru_cache(maxsize=4096)
+def _lines(title: str) -> list[str]:
+    """A title on the two lines of a graph's box."""
+    return textwrap.wrap(title[:200], 32, max_lines=2, placeholder="…")
+
+
+def _as_markdown_text(value: Any) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&#$~]|^[-+=]", r"\\\g<0>", " ".join(str(value).split()))

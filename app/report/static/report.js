@@ -1,0 +1,81 @@
+// Everything can be read without this script. It adds filtering, zooming and sliders.
+"use strict";
+
+function filterClaims(form) {
+  const rows = [...document.querySelectorAll("#everything li")];
+  const texts = rows.map((row) => row.textContent.toLowerCase());
+  const choices = [...form.querySelectorAll("select")];
+  const show = () => {
+    const words = form.q.value.toLowerCase().split(/\s+/);
+    const chosen = choices.filter((choice) => choice.value);
+    rows.forEach((row, k) => {
+      const fits = chosen.every(({ name, value }) => row.dataset[name].split("|").includes(value));
+      row.hidden = !(fits && words.every((word) => texts[k].includes(word)));
+    });
+    const shown = rows.filter((row) => !row.hidden).length;
+    document.getElementById("found").textContent = `${shown} of ${rows.length} claims`;
+  };
+  for (const [name, value] of new URLSearchParams(location.search)) {
+    const field = form.elements.namedItem(name);
+    if (field) field.value = value;
+  }
+  form.addEventListener("input", show);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  addEventListener("pageshow", show); // going back restores the fields
+  show();
+}
+
+// The viewport scrolls, so touch and the arrow keys pan it unaided.
+function panAndZoom(viewport) {
+  const svg = viewport.querySelector("svg");
+  const natural = svg.viewBox.baseVal.width;
+  const fitted = () => Math.min(1, (viewport.clientWidth - 2) / natural);
+  let scale = 1;
+  const zoomTo = (wanted, x = viewport.clientWidth / 2, y = viewport.clientHeight / 2) => {
+    const factor = Math.min(2.5, Math.max(Math.min(0.1, fitted()), wanted)) / scale;
+    const [left, top] = [viewport.scrollLeft + x, viewport.scrollTop + y];
+    scale *= factor;
+    svg.style.width = `${natural * scale}px`;
+    viewport.scrollTo(left * factor - x, top * factor - y);
+  };
+  const actions = [
+    ["−", "Zoom out", "-", () => zoomTo(scale / 1.3)],
+    ["+", "Zoom in", "+=", () => zoomTo(scale * 1.3)],
+    ["Fit", "Fit the width", "0", () => zoomTo(fitted())],
+  ];
+  const buttons = Object.assign(document.createElement("div"), { className: "zoom" });
+  for (const [textContent, ariaLabel, , onclick] of actions) {
+    buttons.append(Object.assign(document.createElement("button"), { textContent, ariaLabel, onclick }));
+  }
+  viewport.before(buttons);
+  viewport.addEventListener("keydown", (event) => {
+    if (!event.ctrlKey && !event.metaKey) actions.find(([, , keys]) => keys.includes(event.key))?.[3]();
+  });
+  viewport.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey) return; // a pinch on a trackpad also arrives like this
+    event.preventDefault();
+    const frame = viewport.getBoundingClientRect();
+    zoomTo(scale * Math.exp(-event.deltaY / 300), event.clientX - frame.left, event.clientY - frame.top);
+  });
+
+  let dragged = 0;
+  svg.addEventListener("pointerdown", () => (dragged = 0));
+  svg.addEventListener("dragstart", (event) => event.preventDefault());
+  svg.addEventListener("click", (event) => event.detail && dragged > 5 && event.preventDefault());
+  svg.addEventListener("pointermove", (event) => {
+    if (event.pointerType !== "mouse" || event.buttons !== 1) return;
+    dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
+    viewport.scrollBy(-event.movementX, -event.movementY);
+  });
+
+  zoomTo(Math.max(0.75, fitted()), 0, 0); // any smaller, and the titles cannot be read
+  const start = (svg.querySelector(".focus") ?? svg.querySelector(".refuted") ?? svg).getBoundingClientRect();
+  const frame = viewport.getBoundingClientRect();
+  viewport.scrollBy(
+    start.left - frame.left + (start.width - frame.width) / 2,
+    start.top - frame.top + (start.height - frame.height) / 2,
+  );
+}
+
+document.querySelectorAll("#filters").forEach(filterClaims);
+document.querySelectorAll(".viewport").forEach(panAndZoom);

@@ -1,0 +1,47 @@
+"""Terms as MathML, in pieces between which a line may break."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from markupsafe import Markup
+from math_core import LatexError, LatexToMathML
+
+from ...kernel.core.terms import Term
+from ...kernel.printing import latex, text
+
+ONE_LINE = 60  # characters of LaTeX
+LONGEST = 5_000  # a longer term is shown as text, and cut
+_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
+_DEPTH = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
+_BREAKS = {r"\implies", r"\iff", r"\land", r"\lor", r"\le", r"\ge", r"\ne", "=", "<", ">", "+"}
+_converter = LatexToMathML(fancy_error=False)
+
+
+@lru_cache(maxsize=4096)
+def term(term: Term) -> Markup:
+    """Where the LaTeX of an author's notation does not convert, the term is shown as text."""
+    source = latex(term)
+    for pieces in ([*_pieces(source)], [source]) if len(source) <= LONGEST else ():
+        try:
+            return Markup("<wbr>").join(mathml(rf"\displaystyle {piece}") for piece in pieces)
+        except LatexError:
+            continue
+    plain = text(term)
+    return Markup("<code>{}</code>").format(plain[:LONGEST] + " …" * (len(plain) > LONGEST))
+
+
+def mathml(source: str, display: bool = False) -> Markup:
+    return Markup(_converter.convert_with_local_state(source, displaystyle=display))
+
+
+def _pieces(source: str) -> Iterator[str]:
+    if len(source) > ONE_LINE and not re.search(r"\\frac|\\sum|\\begin", source):  # nothing tall to enclose
+        source = source.replace(r"\left(", "(").replace(r"\right)", ")")
+    piece, depth = "", 0
+    for token in _TOKEN.findall(source):
+        if token in _BREAKS and not depth and len(piece) > ONE_LINE // 3:
+            yield piece
+            piece = "{}"  # an operator keeps its spacing only with something on its left
+        piece, depth = piece + token, depth + _DEPTH.get(token, 0)
+    yield piece

@@ -1,0 +1,172 @@
+import json
+import re
+import subprocess
+import sys
+from html import unescape
+from html.parser import HTMLParser
+
+import pytest
+from lemmalab.app.report import Report, typeset, witnesses
+from lemmalab.kernel import audit as auditing
+from lemmalab.kernel.verdicts import Judgement
+from markdown_it import MarkdownIt
+
+from lemmalab import Theory, audit, exp, notation, real, total
+
+x = real("x")
+
+
+def words(page):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+@pytest.fixture
+def read(written):
+    report, folder = written
+    return lambda name: words((folder / (report.entries[name].page if ":" in name else name)).read_text())
+
+
+def tags(page):
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
+    parser.feed(page)
+    return found
+
+
+def test_a_root_error_is_the_broken_step_with_what_falls_and_what_stands(written):
+    (paper,) = written[0].papers
+    assert paper.json()["root_errors"] == [
+        {
+            "id": "demo:lem-1.scale",
+            "refuted": ["demo:lem-1", "demo:thm-2"],
+            "undermined": ["demo:thm-3"],
+            "rescued": ["demo:cor-4"],
+        },
+        {"id": "demo:lem-5", "refuted": ["demo:lem-5"], "undermined": [], "rescued": []},
+        {"id": "demo:def-6.real", "refuted": ["demo:def-6"], "undermined": [], "rescued": []},
+    ]
+
+
+def test_the_first_screen_counts_the_papers_own_claims(read):
+    front = read("index.html")
+    assert "Of its 7 mathematical claims, 2 hold and 3 are false as stated" in front
+    assert "1 of 4 refuted claims has a repair that holds" in front
+    assert "1 failed" in front
+    assert front.index("2 Squares") < front.index("10 Consequences")
+    assert "A model that meets them all" in front
+    assert "x = 17" in front
+
+
+def test_a_refuted_claim_shows_its_counterexample_step_repair_and_dependants(read):
+    page = read("demo:lem-1")
+    for part in ("For real x.", "x = 1/2", "x**2 = 1/4", "Multiplying by x never shrinks", "Squares grow from 1 on"):
+        assert part in page
+    assert re.search("What depends on it .*Cubes grow .* 1 more claim .*Growth is universal", page)
+    assert "lemmalab show demo:lem-1 'my theory.py'" in page
+
+
+def test_a_prediction_shows_its_rule_controls_and_figure_beside_the_papers_number(written, read):
+    page = read("demo:pred-7")
+    for part in ("None stays.", "1 of 3 stayed.", "Supported if no walk", "A drifting walk moved.", "run walks"):
+        assert part in page
+    assert "<path" in (written[1] / "figures/walks/demo.pred-7.svg").read_text()
+
+
+def test_every_link_leads_somewhere_inside(written):
+    folder = written[1]
+    for page in folder.rglob("*.html"):
+        for _, attributes in tags(page.read_text()):
+            address = attributes.get("href") or attributes.get("src") or attributes.get("action") or "data:,"
+            if address != "data:,":
+                name, _, anchor = address.partition("#")
+                target = page.parent / name.partition("?")[0] if name else page
+                assert target.is_file(), (page, address)
+                assert not anchor or f'id="{anchor}"' in target.read_text(), (page, address)
+
+
+def test_ids_that_differ_only_in_case_get_files_that_differ_in_more(written):
+    assert len({entry.page.lower() for entry in written[0].entries.values()}) == len(written[0].entries)
+
+
+def test_a_users_text_stays_text(written, read):
+    report, folder = written
+    title = report.entries["demo:rem-1"].claim.title
+    assert title in read("demo:rem-1")
+    assert title in read("claims.html")
+    for page in folder.rglob("*.html"):
+        active = [attributes["src"] for tag, attributes in tags(page.read_text()) if tag in ("script", "img")]
+        assert all(source.endswith(("report.js", ".svg")) for source in active)
+    summary = MarkdownIt().render((folder / "summary.md").read_text())
+    assert title in unescape(summary)
+    assert {tag for tag, _ in tags(summary)} <= {"h1", "h2", "p", "ol", "ul", "li", "strong", "code"}
+
+
+def test_the_summary_names_the_errors_and_the_outcomes(written):
+    summary = (written[1] / "summary.md").read_text()
+    assert "Refuted: lem-1, thm-2." in summary
+    assert "Repair (proved): Squares grow from 1 on." in summary
+    assert "**1 failed**: Walks move (pred-7)." in summary
+
+
+@pytest.mark.parametrize("symbol", [r"\nonsense", r"\frac{", "}", r"\left(", "$", "a & b"])
+def test_bad_latex_is_shown_as_text(symbol):
+    @notation(symbol)
+    def twice(value):
+        return 2 * value
+
+    assert typeset.term(twice(x) > 1) == "<code>twice(x) &gt; 1</code>"
+
+
+def test_markup_inside_good_latex_stays_text():
+    @notation(r"\text{</math><b>}")
+    def twice(value):
+        return 2 * value
+
+    assert "<mtext>&lt;/math&gt;&lt;b&gt;</mtext>" in typeset.term(twice(x))
+
+
+def test_a_long_term_may_break_across_lines_and_a_huge_one_is_cut():
+    assert typeset.term(total(exp(k * x) for k in range(12)) > 0).count("<wbr>") > 3
+    assert len(typeset.term(total(exp(k * x) for k in range(2000)) > 0)) < 2 * typeset.LONGEST
+
+
+def test_functions_with_the_same_arguments_share_a_table():
+    arranged = witnesses.arrange({"c": "2", "E": {"0": "1", "1": "3"}, "S": {"0": "4", "1": "5"}, "d": {"(0, 1)": "7"}})
+    assert arranged.single == {"c": "2"}
+    assert [(table.columns, table.rows) for table in arranged.tables] == [
+        (["0", "1"], {"E": ["1", "3"], "S": ["4", "5"]}),
+        (["1"], {"d(0, ·)": ["7"]}),
+    ]
+
+
+def test_the_sides_of_a_comparison_are_drawn_to_one_scale():
+    left, right = witnesses.bars(["a <= b is false", "a = 3/4", "b = -log(2) ≈ -0.25"])
+    assert (left.start, left.length, right.start, right.length) == (25, 75, 0, 25)
+    assert witnesses.bars(["a < b is false", "a = 0", "b = 0"]) == []
+
+
+def test_pages_stay_small_when_a_long_chain_falls(monkeypatch):
+    chain = Theory("chain")
+    for k in range(400):
+        chain.lemma(f"l{k}", f"Link {k}", then=x > k, uses=[f"l{k - 1}"] * (k > 0))
+    monkeypatch.setattr(auditing, "judge_all", lambda claims, _: [Judgement("refuted", "", {"x": "0"})] * len(claims))
+    report = Report(audit(chain))
+    pages = report.site()
+    assert [(error.entry.id, len(error.refuted)) for error in report.papers[0].root_errors] == [("chain:l0", 400)]
+    assert "398 more claims" in pages["claims/chain/l0.html"]
+    assert max(len(page) for name, page in pages.items() if name.startswith(("claims/", "sections/"))) < 60_000
+
+
+def test_the_command_writes_the_site_without_torch(tmp_path):
+    script = "import sys; sys.modules['torch'] = None; from lemmalab.app.cli import main; main()"
+    (tmp_path / "t.py").write_text("from lemmalab import *\nt = Theory('t')\nt.lemma('a', 'A', then=real('x') > 0)")
+
+    def run(*arguments):
+        command = [sys.executable, "-c", script, "report", "t.py", "--json", *arguments]
+        return json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout)
+
+    document = run("-o", "out")
+    assert (document["path"], document["papers"][0]["verdicts"]) == ("out/index.html", {"refuted": 1})
+    assert run("-o", "out", "--format", "markdown")["path"] == "out/summary.md"
+    assert "lemmalab show t:a t.py" in (tmp_path / "out/claims/t/a.html").read_text()
