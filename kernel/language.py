@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ParamSpec
@@ -38,7 +39,11 @@ class Notation:
     text: str
     latex: str | None
     arguments: tuple[Any, ...]
-    standard: bool = False  # every reader knows it, so its meaning is not spelt out
+    general: Callable[[], Term] | None = None  # the same use with plain arguments, for a definition that readers look up
+
+    @property
+    def standard(self) -> bool:
+        return self.general is None
 
 
 def variables(names: str, sort: Sort) -> tuple[Term, ...]:
@@ -108,7 +113,18 @@ def notation(latex: str | None = None) -> Callable[[Callable[P, Term]], Callable
                 meaning = define(*args, **kwargs)
             finally:
                 busy = False
-            return make("named", meaning, data=Notation(define.__name__, latex, (*args, *kwargs.values())))
+            shown = Notation(define.__name__, latex, (*args, *kwargs.values()), lambda: general(named, args, kwargs))
+            return (named := make("named", meaning, data=shown))
+
+        def general(named: Term, args: tuple, kwargs: dict[str, Any]) -> Term:
+            """With a parameter's name in place of each compound argument, where the definition can take that."""
+            names = define.__code__.co_varnames[: define.__code__.co_argcount]
+            taken = {x.data for x in named.free}
+            labels = [name + "'" * (name in taken) for name in names] + [f"u{k + 1}" for k in range(len(args))]
+            plain = [variable(x, a.sort) if isinstance(a, Term) and a.args else a for a, x in zip(args, labels, strict=False)]
+            with suppress(InputError, TypeError, AttributeError):
+                return use(*plain, **kwargs)  # pyright: ignore[reportCallIssue]
+            return named
 
         return use
 
@@ -116,7 +132,7 @@ def notation(latex: str | None = None) -> Callable[[Callable[P, Term]], Callable
 
 
 def _standard(meaning: TermLike, text: str, latex: str, *arguments: Any) -> Term:
-    return make("named", meaning, data=Notation(text, latex, arguments, standard=True))
+    return make("named", meaning, data=Notation(text, latex, arguments))
 
 
 def _unary(op: str) -> Callable[[TermLike], Term]:

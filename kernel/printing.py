@@ -8,7 +8,7 @@ from typing import Any
 from flint import fmpz
 
 from .core.statement import Statement
-from .core.terms import BOOL, Function, Range, Term, is_number, lift, subterms
+from .core.terms import BOOL, Function, Range, Term, is_number, lift
 
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau phi chi psi omega
 Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega""".split()  # noqa: SIM905
@@ -44,12 +44,19 @@ def sequent(statement: Statement, form: str) -> str:
 
 
 def definitions(*terms: Term) -> Iterator[Term]:
-    """The first use of each notation in `terms`, outermost first. Its meaning is its one argument."""
-    seen: set[str] = set()
-    for term in reversed([*subterms(*reversed(terms))]):
-        if term.op == "named" and not term.data.standard and term.data.text not in seen:
-            seen.add(term.data.text)
-            yield term
+    """A use of each notation that a reader of `terms` meets, outermost first. Its meaning is its one argument."""
+    seen: set[Term | str] = set()
+    queue: list[Any] = [*terms]
+    for thing in queue:
+        if isinstance(thing, list | tuple):
+            queue += thing
+        elif isinstance(thing, Term) and thing not in seen:
+            seen.add(thing)
+            queue += thing.data.arguments if thing.op == "named" else thing.args
+            if thing.op == "named" and not thing.data.standard and thing.data.text not in seen:
+                seen.add(thing.data.text)
+                yield (general := thing.data.general())
+                queue.append(general.args[0])
 
 
 def number(value: Fraction) -> str:

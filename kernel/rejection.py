@@ -61,7 +61,7 @@ def _strike(hypothesis: Term, assumptions: Sequence[Term]) -> Term:
         return term.data.text if term.op == "named" and not term.data.standard else term
 
     if name(hypothesis) in {name(assumption) for assumption in assumptions}:
-        return make("named", hypothesis | True, data=Notation("rejected", None, (hypothesis,), standard=True))
+        return make("named", hypothesis | True, data=Notation("rejected", None, (hypothesis,)))
     if hypothesis.op in ("named", "and"):
         return make(hypothesis.op, *(_strike(arg, assumptions) for arg in hypothesis.args), data=hypothesis.data)
     return hypothesis

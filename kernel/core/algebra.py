@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
+from flint.utils.flint_exceptions import DomainError
 
 from .folding import fold, product, total
 from .terms import INT, NUMBERS, Term, lift, make
@@ -38,8 +40,15 @@ class Ratio:
             raise ZeroDivisionError
         if bottom.is_one():
             return Ratio(top, bottom)
-        common = top.gcd(bottom) * bottom.leading_coefficient()
-        return Ratio(top / common, bottom / common)
+        if len(top) <= MAX_FACTORED or len(bottom) > 10 * MAX_FACTORED:
+            common = top.gcd(bottom)
+            top, bottom = top / common, bottom / common
+        else:  # trial division is far quicker than a gcd with a large polynomial
+            for factor, k in bottom.factor()[1]:
+                with suppress(DomainError):
+                    for _ in range(k):
+                        top, bottom = top / factor, bottom / factor
+        return Ratio(top / bottom.leading_coefficient(), bottom / bottom.leading_coefficient())
 
     def __add__(self, other: Ratio) -> Ratio:
         common = self.bottom.gcd(other.bottom)
@@ -80,7 +89,7 @@ def normal_forms(terms: tuple[Term, ...], positive: tuple[Term, ...] = (), facto
             if passes == 3 or learnt == (len(signs), sum(map(len, multiples.values()))):
                 return tuple(algebra.term(ratio, factor) for ratio in ratios)
         except _OutOfAtoms:
-            size *= 4
+            size *= 2
         except (OverflowError, ZeroDivisionError):
             return terms
 
