@@ -1,0 +1,49 @@
+"""One seed of one test, on a learner or on a control, as plain JSON."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+
+from ..study import Json, Slice
+from . import alignment, boltzmann, learning, low_action, straying
+from .learners import LEARNERS, digits
+from .systems import Splits, Trial
+
+TESTS = {1: learning, 2: low_action, 3: straying, 4: boltzmann, 5: alignment}
+
+
+def learner(settings: Json, checkpoint: bytes | None) -> Slice:
+    def measure() -> Json:
+        training = partial(LEARNERS[settings["learner"]], epochs=settings["epochs"])
+        splits = Splits.of(digits(), settings["seed"], settings["withheld"])
+        return TESTS[settings["prediction"]].measure(Trial(training, splits, settings["scale"]))
+
+    return Slice(result=seeded(measure, settings["seed"]))
+
+
+def control(settings: Json, checkpoint: bytes | None) -> Slice:
+    measure = partial(TESTS[settings["prediction"]].control, settings["control"], settings["scale"])
+    return Slice(result=seeded(measure, settings["seed"]))
+
+
+def seeded(measure: Callable[[], Json], seed: int) -> Json:
+    """torch's distributions draw from its global generator, so that is seeded, and put back afterwards."""
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        return _plain(measure())
+
+
+def _plain(value: Any) -> Any:
+    """Five significant digits, and None for a number that could not be measured."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: _plain(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [_plain(entry) for entry in value]
+    return float(f"{value:.5g}") if value is not None and math.isfinite(value) else None
