@@ -8,8 +8,8 @@ from ...kernel.core.evaluation import settle
 from ...kernel.core.witness import Interpretation
 from .assumptions import BACKGROUND
 from .effective_information import (
-    ASSUMED, STATES, converging, gain, limit, lists_states, macro, micro, nda, noise, non_degenerate, on_three_states,
-    output_entropy, surprise, v, w,
+    ASSUMED, ON_SETS, STATES, converging, gain, limit, lists_states, macro, micro, nda, noise, non_degenerate,
+    on_three_states, output_entropy, surprise, v, w,
 )  # fmt: skip
 from .model import E_c, M, affordable, affordable_count, alpha, beta, cost, critical, each_mechanism
 from .paper import hef
@@ -112,7 +112,7 @@ section.proposition(
         "Two mechanisms agree on one of three states, where the choice between them makes no noise. So the noise is "
         "two thirds of H_mech, and the bound exceeds the gain. It can only be met with equality."
     ),
-    given=AT_THRESHOLD,
+    given=[*AT_THRESHOLD, *ON_SETS],
     then=gain(w) >= guaranteed(w),
     evidence=[OVERLAP],
     uses=["def-6.2", "thm-6.1.iii", "def-7.2"],
@@ -173,7 +173,7 @@ section.corollary(
         "keeps what the cheapest keeps. That raises H_mech, but less was lost before the crossing, so less is gained. "
         "Bound (10) is exact in both."
     ),
-    given=two_instances,
+    given=[*two_instances, *ON_SETS],
     then=guaranteed(w) > guaranteed(u),
     evidence=[RICHER],
     uses=["def-7.2", "prop-7.3"],
@@ -228,5 +228,5 @@ section.reading(
     given=[lead >= 0, lead <= 1],
     then=about_log_2(binary_competition(lead) / log(2)),
     evidence=[Witness(lead=0)],
-    repair="rem-16",
+    no_repair="Only the unit needs changing, which is the main reading of Remark 16.",
 )

@@ -2,8 +2,8 @@
 
 from ...kernel.authoring import Function, H, Proof, Term, Witness, log2, notation, random_variables
 from .effective_information import (
-    A1_TO_A6, ASSUMED, CROSSING, ERASURE, SHARPER, STATES, effective_information, gain, macro, micro, n, nda, noise,
-    non_degenerate, section, v, w,
+    A1_TO_A6, ASSUMED, CROSSING, ERASURE, ON_SETS, SHARPER, STATES, effective_information, gain, macro, micro, n, nda,
+    noise, non_degenerate, section, v, w,
 )  # fmt: skip
 from .emergence import never_falls, supplement
 
@@ -26,7 +26,7 @@ section.theorem(
         "The cheapest mechanism merges two of three states, and its rival keeps all three apart. Losing the rival "
         "raises the degeneracy from 1/3 to 2/3 of a bit. With NDA added, as in Theorem S9.1, the bound is true."
     ),
-    given=[*ASSUMED, *CROSSING, noise(w, micro) > 0],
+    given=[*ASSUMED, *ON_SETS, *CROSSING, noise(w, micro) > 0],
     then=reduced,
     evidence=[SHARPER],
     uses=["def-6.1", "p6"],

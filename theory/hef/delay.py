@@ -160,5 +160,5 @@ section.reading(
     given=[*phases, C_mem > 0, C_mem < C_gen],
     then=exists(t, generalising_alone),
     evidence=[run.but({C_mem: 1, C_gen: "3/2"})],
-    repair="sec-8.1.1",
+    no_repair="The generalising circuit has to be the cheaper one, which is the main reading.",
 )

@@ -78,10 +78,12 @@ perturbed = section.step(
     then=length(z(i)) <= c * length(a(i)) + eta * length(b(i)),
     evidence=[
         Proof(
+            forall(coordinates, (q(i) * a(i)) ** 2 <= c**2 * a(i) ** 2),
             dominated.at(a=z, b=lambda i: q(i) * a(i) - eta * b(i), c=1),
             dominated.at(a=lambda i: q(i) * a(i), b=a),
             dominated.at(a=lambda i: -eta * b(i), c=eta),
             triangle.at(a=lambda i: q(i) * a(i), b=lambda i: -eta * b(i)),
+            length(z(i)) <= length(q(i) * a(i) - eta * b(i)),
         )
     ],
     example=Witness(n=2, a=2, b=1, q="1/2", z=0, c="1/2", eta=1),

@@ -115,7 +115,8 @@ STATES = (
 )
 CROSSING = (converging(), exploring())
 # A counterexample meets all of the paper's assumptions. A proof takes only those that it needs.
-ASSUMED, A1_TO_A6 = (*STANDING, *GENERATOR, a6, a6_pointwise), ("a1", "a2", "a3", "a4", "a5", "a6")
+ASSUMED, A1_TO_A6 = (*STANDING, a6_pointwise), ("a1", "a2", "a3", "a4", "a5", "a6")
+ON_SETS = (*GENERATOR, a6)  # A6 in the supplement's wording as well, for the numbered claims
 
 for where, label, title in (
     (section, "def-6.1", "Effective information"),
@@ -153,7 +154,7 @@ nda = section.assumption(
     uses=["def-6.2"],
 )
 
-below = [*BACKGROUND, *GENERATOR, a6, a6_pointwise, cheapest(alpha), critical(E_c), budget > 0, budget < E_c]
+below = [*BACKGROUND, a6_pointwise, cheapest(alpha), critical(E_c), budget > 0, budget < E_c]
 
 section.remark(
     "claim-regimes",
@@ -164,7 +165,7 @@ section.remark(
         "E_c is where the costs crowd most closely, which need not be at the second cost. Four mechanisms cost about "
         "-2.6, 1.8, 2.8 and 3.1, so E_c is 3.1, and a budget of 3 affords three of them."
     ),
-    given=[*below, cost(alpha) <= budget, high_budget > E_c],
+    given=[*below, *ON_SETS, cost(alpha) <= budget, high_budget > E_c],
     then=(affordable_count(high_budget) >= 2) & (affordable_count(budget) == 1),
     evidence=[CROWDED],
     uses=["def-ec", "def-2.11"],

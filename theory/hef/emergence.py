@@ -2,9 +2,9 @@
 
 from ...kernel.authoring import H, I, Proof, Witness, forall, integer, ite, random_variables, sequence, summation
 from .effective_information import (
-    A1_TO_A6, ASSUMED, CROSSING, CROWDED, ECHO, ERASURE, STATES, below, converging, effective_information, gain,
-    lists_states, m, macro, micro, n, nda, noise, noise_at, output_entropy, section, selects, surprise, transition, v,
-    w, x,
+    A1_TO_A6, ASSUMED, CROSSING, CROWDED, ECHO, ERASURE, ON_SETS, STATES, below, converging, effective_information,
+    gain, lists_states, m, macro, micro, n, nda, noise, noise_at, output_entropy, section, selects, surprise,
+    transition, v, w, x,
 )  # fmt: skip
 from .model import M, alpha, beta, budget, each_mechanism, f, phi
 from .paper import hef
@@ -120,7 +120,7 @@ for where, label, title in (
         says="Under A1 to A6 and NDA, effective information is strictly higher after the crossing than at level 1.",
         reading=f"{STATES} The noise before the crossing is taken to be positive.",
         note=f"{TIE} Only strictness fails: the gain is never negative.",
-        given=EMERGING,
+        given=[*EMERGING, *ON_SETS],
         then=gain(w) > 0,
         evidence=[ECHO],
         uses=["def-6.1", "def-6.2", no_noise],

@@ -2,7 +2,7 @@
 
 from ...kernel.authoring import Function, Proof, Term, notation
 from .effective_information import (
-    CROSSING, ECHO, ERASURE, STATES, gain, macro, micro, noise, non_degenerate, output_entropy, section, v, w,
+    CROSSING, ECHO, ERASURE, ON_SETS, STATES, gain, macro, micro, noise, non_degenerate, output_entropy, section, v, w,
 )  # fmt: skip
 from .emergence import EMERGING, TIE, no_noise, noiseless, supplement
 
@@ -28,7 +28,7 @@ for where, label, title, reading in (
         says="The gain is at least the noise removed less the output entropy lost, and under NDA that is positive.",
         reading=reading,
         note=f"The first inequality is true, and is an equality. The bound need not be positive. {TIE}",
-        given=EMERGING,
+        given=[*EMERGING, *ON_SETS],
         then=(gain(w) >= lower_bound(v)) & (lower_bound(v) > 0),
         evidence=[ECHO],
         uses=["def-6.2", label.replace("iii", "ii")],
@@ -95,7 +95,7 @@ section.remark(
         "Removing noise also removes output entropy. If the rival mechanism forgets its input and is drawn half the "
         "time, one bit of noise goes and the gain is 0.459 bits."
     ),
-    given=EMERGING,
+    given=[*EMERGING, *ON_SETS],
     then=gain(w) == noise(w, micro),
     evidence=[ERASURE],
     uses=["def-6.1", "def-6.2"],

@@ -103,10 +103,10 @@ at_rest = [
 section.proposition(
     "prop-7.1.ii",
     "Their fixed sets are images under one mechanism",
-    says="Each instance's fixed set is the image of its own language under the same mechanism.",
+    says="The second instance's fixed set is the image of its own language under the first one's mechanism.",
     reading=f'"Isomorphic as images" means the displayed equation, and no more. {SHARED}',
     given=at_rest,
-    then=self_consistent(first, alpha) & self_consistent(second, alpha),
+    then=self_consistent(second, alpha),
     evidence=[Proof(same_type)],
     example=PLAIN,
     uses=A1_TO_A6,
