@@ -1,29 +1,13 @@
 """The figures of recorded studies, drawn on every core."""
 
-from __future__ import annotations
-
-import io
 import multiprocessing
 from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
-from typing import TYPE_CHECKING
 
 from ...experiments import records
+from ..svg import svg
 from .entries import slug
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-
-def svg(figure: Figure) -> str:
-    """The same text on every run."""
-    from matplotlib import rc_context
-
-    buffer = io.StringIO()
-    with rc_context({"svg.hashsalt": "lemmalab", "svg.fonttype": "none"}):
-        figure.savefig(buffer, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
-    return buffer.getvalue()
 
 
 def name(trial: records.Trial) -> str:

@@ -10,9 +10,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from ...kernel import display
 from ...kernel.printing import definitions
 from ...kernel.verdicts import VERDICTS
-from . import figures, graphs, typeset, witnesses
+from . import curves, figures, graphs, typeset, witnesses
 from .entries import Entry
 from .papers import OUTCOMES, count
 
@@ -51,13 +52,20 @@ def html(entries: Mapping[str, Entry]) -> Environment:
         )
 
     environment = _environment(entries, autoescape=True)
-    environment.filters |= {"math": typeset.term, "linked": linked, "lines": _lines, "quote": shlex.quote}
-    environment.globals |= {"definitions": definitions, "graphs": graphs, "witnesses": witnesses, "figures": figures}
+    environment.filters |= {
+        "math": typeset.term,
+        "prose": typeset.prose,
+        "linked": linked,
+        "lines": _lines,
+        "quote": shlex.quote,
+    }
+    environment.globals |= {"curves": curves, "figures": figures, "graphs": graphs, "witnesses": witnesses}
+    environment.globals["definitions"] = definitions
     return environment
 
 
 def markdown(entries: Mapping[str, Entry]) -> Environment:
-    return _environment(entries, finalize=_as_markdown_text)
+    return _environment(entries, finalize=display.escape)
 
 
 def _environment(entries: Mapping[str, Entry], **options: Any) -> Environment:
@@ -90,7 +98,3 @@ def _labels(entries: list[Entry], most: int = 8) -> str:
 def _lines(title: str) -> list[str]:
     """A title on the two lines of a graph's box."""
     return textwrap.wrap(title[:200], 32, max_lines=2, placeholder="…")
-
-
-def _as_markdown_text(value: Any) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&#$~]|^[-+=]", r"\\\g<0>", " ".join(str(value).split()))

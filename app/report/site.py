@@ -8,6 +8,8 @@ from typing import Any
 from ...experiments import records
 from ...kernel.audit import Audit
 from ..audits import SHIPPED
+from ..lessons import course
+from ..lessons.notebooks import notebook
 from . import figures, rendering
 from .entries import Entry, entries
 from .papers import Paper
@@ -36,11 +38,11 @@ class Report:
         drawn = figures.draw(trial for trials in self.trials.values() for trial in trials)
         pages = {file.name: file.read_text("utf-8") for file in (files(__package__) / "static").iterdir()}
         pages |= drawn | self.summary()
-        lessons = []
+        lessons = {name: each for name, each in course().items() if self.entries.keys() >= {*each.claims}}
         environment = rendering.html(self.entries)
         environment.globals |= {"papers": self.papers, "trials": self.trials, "drawn": drawn, "lessons": lessons}
 
-        def render(name: str, template: str, **context: Any) -> None:
+        def render(name: str, template: str, /, **context: Any) -> None:
             pages[name] = environment.get_template(template).render(root="../" * name.count("/"), **context)
 
         render(INDEX, "index.html")
@@ -53,6 +55,11 @@ class Report:
                     render(
                         entry.page, "claim.html", paper=paper, section=section, entry=entry, source=self._source(entry)
                     )
+        if lessons:
+            render("lessons/index.html", "course.html")
+        for name in lessons:
+            render(f"lessons/{name}.html", "lesson.html", name=name)
+            pages[f"lessons/{name}.ipynb"] = notebook(name)
         return pages
 
     def _source(self, entry: Entry) -> str | None:

@@ -1,9 +1,11 @@
-"""Terms as MathML, in pieces between which a line may break."""
+"""Mathematics as MathML. A term comes in pieces, between which a line may break."""
 
+import inspect
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
@@ -24,14 +26,24 @@ def term(term: Term) -> Markup:
     source = latex(term)
     for pieces in ([*_pieces(source)], [source]) if len(source) <= LONGEST else ():
         try:
-            return Markup("<wbr>").join(mathml(rf"\displaystyle {piece}") for piece in pieces)
+            return Markup("<wbr>").join(_mathml(rf"\displaystyle {piece}") for piece in pieces)
         except LatexError:
             continue
     plain = text(term)
     return Markup("<code>{}</code>").format(plain[:LONGEST] + " …" * (len(plain) > LONGEST))
 
 
-def mathml(source: str, display: bool = False) -> Markup:
+def prose(source: str) -> Markup:
+    """A lesson's Markdown, with LaTeX between dollar signs. It is trusted: no user's text comes this way."""
+
+    def formula(found: re.Match[str]) -> str:
+        shown = _mathml(found[2], display=found[1] == "$$")
+        return f'<div class="math">{shown}</div>' if found[1] == "$$" else shown
+
+    return Markup(MarkdownIt().render(re.sub(r"(\$\$?)([^$]+)\1", formula, inspect.cleandoc(source))))
+
+
+def _mathml(source: str, display: bool = False) -> Markup:
     return Markup(_converter.convert_with_local_state(source, displaystyle=display))
 
 

@@ -1,4 +1,4 @@
-// Everything can be read without this script. It adds filtering, zooming and sliders.
+// Everything can be read without this script. It adds filtering and zooming.
 "use strict";
 
 function filterClaims(form) {

@@ -1,0 +1,1 @@
+"""One lesson to a module."""
