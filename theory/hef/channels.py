@@ -1,9 +1,7 @@
 """Lemmas 3.5 and 3.6: the cheapest mechanism as a channel between laws."""
 
-from typing import Any
-
 from ...kernel.authoring import (
-    Function, Fuzz, Proof, Term, Witness, exact, forall, integers, ite, log, notation, reals, sequence, sqrt, summation,
+    Draw, Function, Fuzz, Proof, Term, Witness, forall, integers, ite, log, notation, reals, sequence, sqrt, summation,
 )  # fmt: skip
 from .assumptions import STANDING, positive_constants
 from .compression import MERGING, largest_ratio, non_injective
@@ -36,7 +34,7 @@ def output_divergence(first: Function, second: Function) -> Term:
     return summation(states, first(i) * log(pushed(first) / pushed(second)))
 
 
-def two_laws(draw: Any) -> Witness:
+def two_laws(draw: Draw) -> Witness:
     count = draw.integer(2, 4)
     return Witness(N=count, p=from_one(draw.simplex(count)), q=from_one(draw.simplex(count)))
 
@@ -72,15 +70,16 @@ channels.lemma(
             "lem-3.5.strict",
             "Merging some formulas brings all laws closer",
             given=[*TWO_LAWS, divergence(p, q) > 0],
-            then=output_divergence(p, q) <= exact("0.99") * divergence(p, q),
-            says="A mechanism that is not injective takes at least a hundredth off every divergence.",
-            note="It takes nothing off. A strong inequality needs the outputs of any two inputs to overlap, which for "
-            "a deterministic map means that it is constant.",
+            then=output_divergence(p, q) < divergence(p, q),
+            says="A mechanism that is not injective makes every positive divergence smaller.",
+            note="It can leave one as it was. A strong inequality needs the outputs of any two inputs to overlap, "
+            "which for a deterministic map means that it is constant.",
             evidence=[PAIRS],
             no_repair="See Lemma 3.5.",
         )
     ],
-    no_repair="Unless the mechanism is constant the best factor is 1, which is the ordinary data processing inequality.",
+    no_repair="Unless the mechanism is constant the best factor is 1, which is the ordinary data processing "
+    "inequality.",
 )
 
 u, v = reals("u v")
@@ -117,27 +116,26 @@ channels.lemma(
 )
 
 moved = summation(states, g(i) * (p(i) - q(i)))
+CENTRED = (D >= 0, forall(states, abs(g(i)) <= D / 2))
+SKEWED = Witness(N=2, p="1/2", q={1: "1/4", 2: "3/4"}, g={1: "1/2"}, D=1, eta="1/2", KL_in=1)
+transport = channels.step(
+    "rem-4.transport",
+    "Transport distance is at most the diameter times total variation",
+    given=CENTRED,
+    then=moved <= D * total_variation(p, q),
+    says="A function within D/2 of 0 has means under two laws that differ by at most D times their total variation.",
+    evidence=[Proof(forall(states, g(i) * (p(i) - q(i)) <= D / 2 * abs(p(i) - q(i))))],
+    example=SKEWED,
+)
 channels.remark(
     "rem-4",
     "Pinsker's inequality brings in a square root",
-    given=[
-        distribution(p),
-        distribution(q),
-        D >= 0,
-        forall(states, abs(g(i)) <= D / 2),
-        divergence(p, q) <= eta * incoming,
-    ],
+    given=[distribution(p), distribution(q), *CENTRED, divergence(p, q) <= eta * incoming],
     then=(moved <= D * total_variation(p, q)) & (total_variation(p, q) <= sqrt(eta * incoming / 2)),
     says="On a space of diameter D, the transport distance between two output laws is at most D times their total "
     "variation, and that is at most the root of half of eta times the input divergence.",
-    reading="The transport distance is the largest gap in the mean of a 1-Lipschitz g, centred so that it lies within D/2 of 0. "
-    "The sentence on Talagrand's inequality is Theorem 3.9(i).",
-    evidence=[
-        Proof(
-            forall(states, g(i) * (p(i) - q(i)) <= D / 2 * abs(p(i) - q(i))),
-            moved <= D * total_variation(p, q),
-            pinsker,
-        )
-    ],
-    example=Witness(N=2, p="1/2", q={1: "1/4", 2: "3/4"}, g={1: "1/2"}, D=1, eta="1/2", KL_in=1),
+    reading="The transport distance is the largest gap in the mean of a 1-Lipschitz g, centred so that it lies within "
+    "D/2 of 0. The sentence on Talagrand's inequality is Theorem 3.9(i).",
+    evidence=[Proof(transport, pinsker, total_variation(p, q) ** 2 <= eta * incoming / 2)],
+    example=SKEWED,
 )

@@ -43,6 +43,7 @@ bounded_gain = coefficients.repair(
     ],
     then=a <= 1 + E_ref / E_min,
     says="The open-system bound limits the ratio of energies, as the paper notes on the way. It gives no more.",
+    evidence=[Proof()],
     example=HALVING.but(E_min=2),
 )
 one_bounds_all = coefficients.step(
@@ -147,8 +148,8 @@ coefficients.remark(
     says="The constraints and least cost give ratios below 1, and with monotonicity a contraction, from which a unique "
     "fixed set and universal convergence follow.",
     reading="The statement covers the chain as far as contraction. Its last three links are claims of their own.",
-    note="The chain breaks at its first link (Lemma 3.4), its second (Lemma 3.5) and its fourth (Proposition 3.7, shown "
-    "here). From contraction onwards it holds.",
+    note="The chain breaks at its first link (Lemma 3.4), its second (Lemma 3.5) and its fourth (Proposition 3.7, "
+    "shown here). From contraction onwards it holds.",
     evidence=[MERGED_AND_STRETCHED],
     uses=["lem-3.4", "lem-3.5", "lem-3.6", "prop-3.7", "thm-3.9.iii", "lem-5.3", "cor-5.5"],
     steps=[lower_bound_scales, one_bounds_all],

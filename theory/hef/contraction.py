@@ -1,9 +1,8 @@
 """Section 3.6: when does the cheapest mechanism shrink distances?"""
 
 from fractions import Fraction
-from typing import Any
 
-from ...kernel.authoring import Details, Fuzz, Proof, Term, TermLike, Witness, maximum, minimum, notation, real
+from ...kernel.authoring import Details, Draw, Fuzz, Proof, Term, TermLike, Witness, maximum, minimum, notation, real
 from .assumptions import STANDING, positive_constants
 from .compression import bounded_increments, follows_atoms, linear, monotone_compressive, scales, shrinks_gaps
 from .metric import for_any_metric, gaps, termwise
@@ -27,7 +26,7 @@ STRETCHES = (
 KEEPS_ENTROPY = toy([(2, 0, 2), (2, 1, 2)], [(1, 0, 1), (1, 1, 1)]).but(a="1/2", b="1/2")
 
 
-def random_contraction(draw: Any) -> Witness:
+def random_contraction(draw: Draw) -> Witness:
     """Entities with random images, and as a and b the factors by which those stretch each attribute."""
     from ...numerics.contraction import contraction_constant
 
@@ -60,6 +59,7 @@ composes = contraction.step(
     given=[c >= 0, *map(for_any_metric, (shrinks_attributes(c), follows_atoms(L)))],
     then=for_any_metric(lipschitz(alpha, c * L)),
     says="If formulas move L times as far as their atoms, and images c times as far as formulas, the factor is c L.",
+    evidence=[Proof()],
     example=HALVING.but(d=0, L=1),
 )
 increments_contract = contraction.repair(

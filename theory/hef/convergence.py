@@ -1,10 +1,9 @@
 """Theorem 5.4(iii): below the critical budget the generator has one fixed set, which attracts every start."""
 
 from fractions import Fraction
-from typing import Any
 
 from ...kernel.authoring import (
-    INT, Function, Fuzz, Proof, Term, Witness, exists, forall, function, implies, integers, notation, variables,
+    INT, Draw, Function, Fuzz, Proof, Term, Witness, exists, forall, function, implies, integers, notation, variables,
 )  # fmt: skip
 from .assumptions import BACKGROUND, a1, a2, a3, a4, a5, a6, a6_pointwise
 from .completeness import SETTLING, complete_for, tends_to
@@ -34,7 +33,7 @@ def attracted(apart: Function, step: Function, terms: Function, rate: Term) -> T
     return exists(fixed, only & estimate & tends_to(apart, terms, fixed))
 
 
-def descending_map(draw: Any) -> Witness:
+def descending_map(draw: Draw) -> Witness:
     """Points at powers of 4, each sent to a lower one."""
     from ...numerics.contraction import contraction_constant
 
@@ -82,8 +81,18 @@ def stationary(region: Term) -> Term:
 all_affordable = convergence.reading(
     "thm-5.4.iii.algorithm",
     "Algorithm 1 has one fixed set below the critical budget",
-    given=[*BACKGROUND, critical(E_c), budget > 0, budget < E_c, cheapest(alpha), *GENERATOR, a6, a6_pointwise]
-    + [stationary(R1), stationary(R2)],
+    given=[
+        *BACKGROUND,
+        critical(E_c),
+        budget > 0,
+        budget < E_c,
+        cheapest(alpha),
+        *GENERATOR,
+        a6,
+        a6_pointwise,
+        stationary(R1),
+        stationary(R2),
+    ],
     then=R1 == R2,
     says="Below E_c, Algorithm 1 itself, which uses every affordable mechanism, has only one stationary level.",
     note="More than one mechanism can be affordable below E_c. Here the identity, at cost 0, is affordable beside a "
@@ -95,10 +104,7 @@ all_affordable = convergence.reading(
     ],
     repair="survives.algorithm",
 )
-for label, title, uses in (
-    ("thm-5.4.iii", "Below", ["lem-s3.1", "lem-5.3"]),
-    ("thm-s8.1.iii", "Restated: below", ["lem-s3.1", "lem-5.3", "claim-regimes"]),
-):
+for label, title, steps in (("thm-5.4.iii", "Below", []), ("thm-s8.1.iii", "Restated: below", ["claim-regimes"])):
     convergence.theorem(
         label,
         f"{title} the critical budget every start converges to one fixed set",
@@ -110,6 +116,7 @@ for label, title, uses in (
         note="It is Banach's theorem, and A6 is its hypothesis. The budget plays no part except through A6.",
         evidence=[Proof(hausdorff_metric, banach.at(ON_SETS))],
         example=SETTLING,
-        uses=[a1, a2, a3, a4, a5, *uses],
+        uses=[a1, a2, a3, a4, a5, "lem-s3.1", "lem-5.3", *steps],
+        steps=steps,
         other_readings=[all_affordable],
     )

@@ -155,6 +155,7 @@ diversity.remark(
     "steps shrink.",
     reading="The costs lie on the smooth curve. Costs drawn at random from it would not do: E_c then marks the "
     "smallest gap, wherever that falls.",
+    evidence=[Proof()],
     example=priced(0, 4, 6, 7, 9, 13).but(j=4, E_inflection="13/2"),
     uses=["def-ec"],
 )

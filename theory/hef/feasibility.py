@@ -1,6 +1,6 @@
 """Section 4: everything that the algorithm generates is feasible."""
 
-from ...kernel.authoring import forall, implies, integer
+from ...kernel.authoring import Proof, forall, implies, integer
 from .assumptions import BACKGROUND, a1, a2, a3, a4, conjunction, p1, p2, p3, p4, p5, p6, second_law
 from .model import K, budget, entropy, feasible, generated, interaction, joinable, level, offered, phi, psi, r
 from .paper import hef
@@ -34,6 +34,7 @@ for label, title in (("thm-4.1", "Every"), ("thm-s5.1", "Restated: every")):
         reading="The levels are those of Algorithm 1. Feasible means both sets of constraints at once.",
         note="It holds by construction: the algorithm applies only admissible mechanisms, and only to feasible "
         "formulas. Neither the translation map nor A2 to A4 is needed.",
+        evidence=[Proof()],
         example=COOLING,
         uses=["alg-1", "def-2.4", "def-2.5", "def-2.7", "prop-s4.1", p1, p2, p3, p4, p5, p6],
         steps=[favourable],

@@ -47,7 +47,8 @@ matches = [
         given=[cascade, P3],
         then=thermal == informational,
         says=f"A process breaks {left} if and only if it breaks {right}.",
-        note=f"Copying a bit meets {right}, which is a theorem about all random variables. Here it is done while {fault}.",
+        note=f"Copying a bit meets {right}, which is a theorem about all random variables. Here it is done while "
+        "{fault}.",
         evidence=[witness],
         repair=automatic,
     )

@@ -1,7 +1,6 @@
-"""Theorem 3.9: contraction from a log-Sobolev inequality.
+"""Theorem 3.9: contraction from a log-Sobolev inequality, tried on its best case, a quadratic well.
 
-The claims are tried on the best case, Langevin dynamics in a quadratic well (Remark 5(b)). By the Bakry-Emery
-criterion a well of curvature 4 rho or more obeys the inequality with constant rho, as the paper normalises it.
+A well of curvature 4 rho or more obeys the inequality with constant rho, as the paper normalises it.
 """
 
 from ...kernel.authoring import Details, Proof, Term, Witness, exact, exp, log, notation, real, reals
@@ -12,16 +11,19 @@ from .toys import toy
 
 sobolev = hef.section("3.6 Log-Sobolev inequalities")
 rho, m, sigma, tau = reals("rho m sigma tau")
+shift = m**2 + (tau - 1) ** 2
+transport, divergence = sigma**2 * shift, (tau**2 + m**2 - 1) / 2 - log(tau)
 
 sobolev.theorem(
     "thm-3.9.i",
     "A log-Sobolev inequality gives Talagrand's inequality",
     given=[rho > 0, sigma > 0, tau > 0, rho * sigma**2 <= 1],
-    then=m**2 + (tau - sigma) ** 2 <= 2 / rho * (log(sigma / tau) + (tau**2 + m**2) / (2 * sigma**2) - exact("1/2")),
+    then=transport <= 2 / rho * divergence,
     says="The squared transport distance from the stationary law is at most 2/rho times the divergence from it.",
     reading="The process is a diffusion, for which this is the theorem of Otto and Villani.",
-    scope="Gaussian laws on a line: the stationary one has deviation sigma, and the other mean m and deviation tau.",
-    evidence=[Proof(log(sigma / tau) >= 1 - tau / sigma)],
+    scope="Gaussian laws on a line: the stationary one of deviation sigma, and another of deviation tau sigma whose "
+    "mean is m sigma away.",
+    evidence=[Proof(shift <= 2 * divergence, rho * transport <= shift)],
     example=Witness(rho=1, sigma=1, tau=2, m=1),
     uses=["def-3.1"],
     other_readings=["thm-3.9.i.jumps"],
@@ -69,6 +71,10 @@ TILTED = toy([(10, 10, 0), (11, 10, 0)], [(10, 10, 0), ("10.6372", "10.4704", 0)
 TILTS = (
     "Take a Gaussian well that is tilted against the axes. In unit time the drift takes a gap of (1, 0) in (E, S) to "
     "(0.64, 0.47). That is shorter in Euclidean length, but the paper's metric adds the two, and it has grown to 1.11."
+)
+BAKRY_EMERY = (
+    "Such a well obeys the log-Sobolev inequality by the Bakry-Emery criterion, as Remark 5(b) says; that is taken as "
+    "known. It lies far enough inside the positive orthant for the boundary not to matter."
 )
 new_x, new_y = drift(x, y)
 
@@ -124,7 +130,8 @@ sobolev.theorem(
     then=abs(new_x) + abs(new_y) <= exp(-rho) * (abs(x) + abs(y)),
     says="The map brings any two laws closer in transport distance, by the factor exp(-rho).",
     reading="The paper does not define a stationary map. It is read as one unit of time of the process, as the rate "
-    "exp(-rho) suggests. Two point masses (x, y) apart become translates of one law, as far apart as their means.",
+    "exp(-rho) suggests. Two point masses (x, y) apart become translates of one law, as far apart as their means. "
+    + BAKRY_EMERY,
     note=TILTS + " Nor does the inequality give contraction in general: it bounds the approach to the stationary "
     "law, and a double well obeys it while driving neighbouring points apart.",
     evidence=[WELL],
@@ -133,7 +140,7 @@ sobolev.theorem(
 )
 SOBOLEV: Details = {
     "given": [*STANDING, relaxes(alpha)],
-    "reading": "The mechanism is the drift, over unit time, of Langevin dynamics in a quadratic well.",
+    "reading": "The mechanism is the drift, over unit time, of Langevin dynamics in a quadratic well. " + BAKRY_EMERY,
     "note": TILTS,
     "evidence": [TILTED],
     "steps": [transfers],

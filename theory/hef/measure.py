@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 from ...kernel.authoring import (
-    Function, Fuzz, Proof, Term, Witness, forall, integer, log, notation, real, sequence, summation,
+    Draw, Function, Fuzz, Proof, Term, Witness, forall, integer, log, notation, real, sequence, summation,
 )  # fmt: skip
 from .assumptions import full_support, p1, p2, p6
 from .model import N, T, alpha, change, energy, expected_cost, gibbs, information, k_B, partition_function, state
@@ -38,7 +37,7 @@ def distribution(law: Function) -> Term:
     return forall(states, law(i) > 0) & (summation(states, law(i)) == 1)
 
 
-def cooler_law(draw: Any) -> Witness:
+def cooler_law(draw: Draw) -> Witness:
     """Random energies, and as `q` their Gibbs law at a lower temperature, rounded to fractions."""
     from ...numerics.gibbs import gibbs_law
 
@@ -76,6 +75,7 @@ gibbs_inequality = measure.step(
     given=[distribution(p), distribution(q)],
     then=shannon(q) <= cross_entropy,
     says="The entropy of a law is at most its cross entropy against another.",
+    evidence=[Proof()],
     example=EVEN.but(p="1/2"),
 )
 linear_in_energy = measure.step(

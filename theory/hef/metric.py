@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 from ...kernel.authoring import (
-    REAL, Function, Fuzz, Instance, Proof, Term, TermLike, Witness, all_of, forall, function, implies, integer, log,
+    REAL, Draw, Function, Fuzz, Instance, Proof, Term, TermLike, Witness, all_of, forall, function, implies, integer,
     notation, real, reals, sort, variables,
 )  # fmt: skip
 from ...kernel.core.terms import subterms
@@ -13,7 +12,7 @@ from .assumptions import BACKGROUND, a3, non_negative_attributes, positive_const
 from .compression import follows_atoms
 from .hyperspace import R1, R2, Region, d_H, hausdorff, sets_of_entities
 from .model import (
-    E_ref, Formula, T, a, arity, atom, b, c, distance, energy, entropy, gap, information, k_B, phi, psi, r, s, shape,
+    E_ref, Formula, a, arity, atom, b, c, distance, energy, entropy, gap, information, k_B, phi, psi, r, s, shape,
     weighted, within,
 )  # fmt: skip
 from .paper import hef
@@ -143,8 +142,9 @@ metrics.remark(
     "rem-19",
     "The worst atom sets the distance between formulas",
     given=[positive_constants(), formula_distance(length, phi, psi)],
-    then=forall(l.between(1, arity(phi)), distance(atom(phi, l), atom(psi, l)) <= length) & (shape(phi) == shape(psi)),
-    says="No pair of atoms is further apart than the formulas, and only formulas of one structure are compared.",
+    then=(length <= c) == forall(l.between(1, arity(phi)), distance(atom(phi, l), atom(psi, l)) <= c),
+    says="Two formulas are within a distance exactly when each pair of their atoms is.",
+    evidence=[Proof()],
     uses=["def-s3.3"],
     other_readings=[
         metrics.reading(
@@ -159,50 +159,6 @@ metrics.remark(
         )
     ],
     example=MATCHED,
-)
-
-# A change of units multiplies the number of joules by one factor and the number of kelvins by another.
-dE, dS, dH, joule, kelvin = reals("Delta_E Delta_S Delta_H joule kelvin")
-UNITS = [positive_constants(), T > 0, joule > 0, kelvin > 0, dE >= 0, dS >= 0, dH >= 0]
-MILLIKELVIN = Witness(k_B=1, E_ref=1, T=1, joule=1, kelvin=1000, Delta_E=0, Delta_S=0, Delta_H=1)
-
-
-def in_energy_units(energy_gap: Term, entropy_gap: Term, boltzmann: Term, heat_scale: Term, scale: Term) -> Term:
-    return (energy_gap + heat_scale * entropy_gap + boltzmann * heat_scale * log(2) * dH) / scale
-
-
-metrics.remark(
-    "rem-18",
-    "The metric has no dimension",
-    given=UNITS,
-    then=weighted(joule * dE, joule / kelvin * dS, dH, joule / kelvin * k_B, joule * E_ref)
-    == weighted(dE, dS, dH, k_B, E_ref),
-    says="The distance is the same number in any units of energy and temperature.",
-    note="The three terms are in J, J^2/K^2 and J/K, and are divided by an energy. Count temperature in millikelvins "
-    "and the distance of one bit shrinks a thousandfold. No other verdict turns on this.",
-    evidence=[MILLIKELVIN],
-    uses=["def-s3.1", "def-s3.2"],
-    steps=[
-        metrics.step(
-            "rem-18.bit",
-            "k_B ln 2 per bit is an energy",
-            given=UNITS,
-            then=joule / kelvin * k_B * log(2) * dH == joule * k_B * log(2) * dH,
-            says="The information term changes with the units as an energy does.",
-            note="It is an entropy, and becomes an energy only when multiplied by T.",
-            evidence=[MILLIKELVIN],
-            repair="rem-18.fixed",
-        )
-    ],
-)
-metrics.repair(
-    "rem-18.fixed",
-    "With T S and k_B T ln 2 H the metric has no dimension",
-    given=UNITS,
-    then=in_energy_units(joule * dE, joule / kelvin * dS, joule / kelvin * k_B, kelvin * T, joule * E_ref)
-    == in_energy_units(dE, dS, k_B, T, E_ref),
-    says="Weighting entropy by T and information by k_B T ln 2 gives a distance that is the same in any units.",
-    example=MILLIKELVIN,
 )
 
 sets = hef.section("5.1 The space of sets")
@@ -224,12 +180,12 @@ for label, title, uses in (("def-5.1", "The", ["def-3.1"]), ("def-s3.4", "Restat
 
 def on_a_line(energies: Sequence[int], cooled: Sequence[int]) -> Witness:
     """Entities at these energies and all sets of them, with the gap in energy for `d`."""
-    model = toy([(each, 0, 0) for each in energies], [(each, 0, 0) for each in cooled], regions=True)
+    model = toy([(each, 0, 0) for each in energies], [(each, 0, 0) for each in cooled], regions=True, heater=False)
     apart = [[Fraction(abs(one - other), model.values["E_ref"]) for other in energies] for one in energies]
     return model.but(Formula=len(energies), d=apart)
 
 
-def random_line(draw: Any) -> Witness:
+def random_line(draw: Draw) -> Witness:
     """Entities on a line, each cooled to a lower one. The constant and the distances come from `numerics`."""
     from ...numerics.contraction import contraction_constant, hausdorff_distance
 

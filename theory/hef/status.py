@@ -83,8 +83,8 @@ status.remark(
     says="A mechanism can meet A1 to A5, compress both of two entities at negative cost, and leave them exactly as "
     "far apart. Its contraction constant is then 1.",
     reading=EXISTS + "no constant below 1 then works.",
-    note="The example is right, but not tight: the constant can exceed 1. It is also monotone-compressive, with a = 1/2 "
-    "and b = 3/4, so it is itself a counterexample to Proposition 3.7.",
+    note="The example is right, but not tight: the constant can exceed 1. It is also monotone-compressive, with a = "
+    "1/2 and b = 3/4, so it is itself a counterexample to Proposition 3.7.",
     evidence=[Proof(one_bit)],
     example=ISOMETRY,
 )
@@ -159,7 +159,7 @@ status.theorem(
     given=[*STANDING, swaps],
     then=~keeps_order(alpha, information) & implies(c < 1, ~lipschitz(alpha, c)),
     says="Some mechanism that is not monotone meets A1 to A5 and has no constant below 1.",
-    reading=EXISTS + "the mechanism then fails to contract.",
+    reading=EXISTS + "the mechanism then fails to contract. No Markov process is attached to it.",
     note="The paper's suspicion is right. The example that it points to is monotone, so this one reverses the order: "
     "2 and 3 bits go to 2 and 1.",
     evidence=[Proof(one_bit)],

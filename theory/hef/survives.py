@@ -26,9 +26,9 @@ def cools(node: Node) -> Triple:
 
 DESCRIPTION = (
     "The model has entities of energy 0, 1 and 16, with their 12 negations and conjunctions. The cheapest mechanism "
-    "cools a conjunction or a hot formula to 1, and the rest to 0. Its rival makes everything hot. From {16} the levels "
-    "are {1} and then {0, 1} for ever. X is a uniform entity, Y_post its cooled image, and Y_pre its image under a coin "
-    "toss between the two mechanisms."
+    "cools a conjunction or a hot formula to 1, and the rest to 0. Its rival makes everything hot. From {16} the "
+    "levels are {1} and then {0, 1} for ever. X is a uniform entity, Y_post its cooled image, and Y_pre its image "
+    "under a coin toss between the two mechanisms."
 )
 SURVIVOR = twin(toy([COLD, MILD, HOT], cools, lambda _: HOT, connectives=True, regions=True, heater=False)).but(
     a="1/15",
@@ -138,6 +138,7 @@ follows = survives.repair(
     given=[generator_of(alpha), alone],
     then=forall([R, r], member(T_k(R), r) == made_from(R, r)),
     says="When only the cheapest mechanism is affordable, a step of Algorithm 1 is a step of the generator.",
+    evidence=[Proof()],
     example=SMALL,
 )
 agree = survives.repair(
@@ -166,7 +167,8 @@ survives.repair(
     given=[*SETTING, generator_of(rival, T_rival), *ADDED, *ORBIT, *BOTH_FIXED],
     then=all_of(each.statement.then for each in CHAIN if each.statement),
     says="Under the added assumptions Algorithm 1 follows a contraction, converges to its one fixed set, shares that "
-    "set with any instance that has its mechanism, and has more effective information than when several mechanisms competed.",
+    "set with any instance that has its mechanism, and has more effective information than when several mechanisms "
+    "competed.",
     note=DESCRIPTION,
     evidence=[Proof(*CHAIN)],
     example=SURVIVOR,

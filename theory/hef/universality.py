@@ -54,7 +54,8 @@ own_mechanisms = universality.reading(
         *BOTH_FIXED,
     ],
     then=singleton(R1) == singleton(R2),
-    says="Two instances in controlled mode, each with one affordable mechanism of its own, reach isomorphic fixed sets.",
+    says="Two instances in controlled mode, each with one affordable mechanism of its own, reach isomorphic fixed "
+    "sets.",
     note="In Algorithm 1 an instance uses only the mechanisms that it starts with or generates, and the corollary lets "
     "those differ. Both of these contract below E_c, yet one ends with one entity and the other with two.",
     evidence=[DIFFERENT_TOOLS],
@@ -114,7 +115,7 @@ for label, title in (("cor-5.5", "Instances"), ("cor-s8.2", "Restated: instances
         "mechanisms, as in Algorithm 1, the corollary is false: see the other reading.",
         evidence=[Proof(same_mechanism.at(g=expected_cost), *SAME_GENERATOR, hausdorff_metric, one_fixed_set)],
         example=twin(COOLING).but(R_1=2, R_2=2),
-        uses=[a1, a2, a3, a4, "prop-s4.1", "thm-s8.1.iii"],
+        uses=[a1, a2, a3, a4, "prop-s4.1", "claim-regimes", "thm-s8.1.iii"],
         steps=[same_mechanism, same_members, one_fixed_set],
         other_readings=[own_mechanisms],
     )
