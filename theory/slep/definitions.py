@@ -205,7 +205,6 @@ d5 = section.definition(
 # Potential and energy
 
 
-
 @notation(r"V\left({0}; {1}\right)")
 def potential(point: Term, data: Term) -> Term:
     return summation(observations, data * -log(decoder(point)))

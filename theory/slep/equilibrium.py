@@ -120,7 +120,14 @@ unique_on_the_line = section.step(
     then=forall(z, implies(within, ratio == at(ratio, {z: left}))),
     scope="an interval of the line",
     example=UNIT_INTERVAL.but(u=1),
-    evidence=[Proof(no_flux, forall(z, flux == -T * line_weight * gradient(LINE, ratio)[0]), forall(z, implies(within, derivative(ratio, z) == 0)), staying.at(f=smooth("u"), a=left, b=z))],
+    evidence=[
+        Proof(
+            no_flux,
+            forall(z, flux == -T * line_weight * gradient(LINE, ratio)[0]),
+            forall(z, implies(within, derivative(ratio, z) == 0)),
+            staying.at(f=smooth("u"), a=left, b=z),
+        )
+    ],
 )
 
 exchange = [T * weight * (h * a - f * b) for a, b in zip(gradient(g, f), gradient(g, h), strict=True)]

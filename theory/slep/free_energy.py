@@ -7,6 +7,7 @@ from ...kernel.authoring import Fuzz, Proof, Witness, at, forall, implies, log, 
 from .definitions import EVEN, d6, d10, level, q
 from .laws import FINITE, KL, F, gibbs, has_volume, i, integral, is_density, listed, mu, n, partition, states
 from .laws import log0
+from ...kernel.authoring import Term
 from .paper import T, slep
 from .setting import r3
 
@@ -29,18 +30,49 @@ def any_density(draw: "Draw") -> Witness:
 p = sequence("p")(i)
 excess = q * (log0(q) - log(p)) - q + p
 
+two_densities = [has_volume, is_density(q), is_density(p), forall(states, p > 0)]
+termwise = [
+    forall(states, implies(q > 0, q * (log(p) - log(q)) <= p - q)),
+    forall(states, excess >= 0),
+    forall(states, excess * mu(i) >= 0),
+    integral(excess) == KL(q, p),
+]
+
 gibbs_inequality = section.step(
     "t3.divergence",
     "Gibbs' inequality",
-    says="The divergence of one density from another is not negative, and is zero only if they are equal.",
-    given=[has_volume, is_density(q), is_density(p), forall(states, p > 0)],
-    then=(KL(q, p) >= 0) & implies(KL(q, p) == 0, forall(states, q == p)),
+    says="The divergence of one density from another is not negative, and its divergence from itself is zero.",
+    given=two_densities,
+    then=(KL(q, p) >= 0) & (KL(p, p) == 0),
     scope=FINITE,
     example=EVEN.but(p="1/2"),
-    evidence=[Proof(forall(states, excess >= 0), forall(states, implies(q != p, excess > 0)), forall(states, mu(i) * excess >= 0)), Fuzz(any_density)],
+    evidence=[Proof(*termwise, integral(excess) >= 0), Fuzz(any_density)],
+)
+
+only_if_equal = section.step(
+    "t3.equality",
+    "Only equal densities have zero divergence",
+    says="The divergence is a sum of terms that are each positive wherever the two densities differ.",
+    given=[*two_densities, KL(q, p) == 0],
+    then=forall(states, q == p),
+    scope=FINITE,
+    example=EVEN.but(p="1/2"),
+    evidence=[
+        Proof(
+            *termwise,
+            excess * mu(i) <= integral(excess),
+            excess == 0,
+            implies((q > 0) & (q != p), q * (log(p) - log(q)) < p - q),
+        )
+    ],
 )
 
 best, Z = gibbs(level), partition(level)
+
+
+def gibbs_at(state: Term) -> Term:
+    return at(best, {i: state})
+
 
 normalised = section.step(
     "t3.normalised",
@@ -77,16 +109,15 @@ t3 = section.theorem(
     & implies(F(q, level) == F(best, level), forall(states, q == best)),
     scope=FINITE,
     uses=[r3, d6, d10],
-    steps=[normalised, identity, gibbs_inequality],
+    steps=[normalised, identity, gibbs_inequality, only_if_equal],
     example=EVEN,
     evidence=[
         Proof(
             normalised,
             identity,
-            identity.at(q=lambda state: at(best, {i: state})),
-            forall(states, log0(best) == log(best)),
-            KL(best, best) == 0,
-            gibbs_inequality.at(p=lambda state: at(best, {i: state})),
+            identity.at(q=gibbs_at),
+            gibbs_inequality.at(p=gibbs_at),
+            only_if_equal.at(p=gibbs_at),
         ),
         Fuzz(any_density),
     ],

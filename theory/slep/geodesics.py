@@ -55,10 +55,13 @@ def unevenness(time: Term) -> Term:
 
 
 over_the_path = {"f": unevenness, "a": t0, "b": t1}
+gain, departure = unevenness(t1) - unevenness(t0), (speed - L / duration) ** 2
+growth = derivative(unevenness(t), t)
 grows = [
-    forall(t, implies(during, derivative(unevenness(t), t) == (speed - L / duration) ** 2)),
-    forall(t, implies(during, derivative(unevenness(t), t) >= 0)),
-    duration * (unevenness(t1) - unevenness(t0)) == 2 * duration * E - L**2,
+    forall(t, growth == departure + 2 * derivative(spent(t), t) - speed**2),
+    forall(t, implies(during, growth == departure)),
+    forall(t, departure >= 0),
+    duration * gain == 2 * duration * E - L**2,
 ]
 
 cauchy_schwarz = section.step(
@@ -69,7 +72,7 @@ cauchy_schwarz = section.step(
     then=L**2 <= 2 * duration * E,
     scope=SMOOTH,
     example=STEADY,
-    evidence=[Proof(*grows, rising.at(over_the_path))],
+    evidence=[Proof(*grows, rising.at(over_the_path), gain >= 0, duration * gain >= 0)],
 )
 
 equality = section.step(
@@ -80,7 +83,7 @@ equality = section.step(
     then=tight,
     scope=SMOOTH,
     example=STEADY,
-    evidence=[Proof(*grows, staying.at(over_the_path))],
+    evidence=[Proof(*grows, forall(t, implies(during, departure == 0)), staying.at(over_the_path), gain == 0, duration * gain == 0)],
 )
 
 only_then = section.step(
@@ -91,7 +94,7 @@ only_then = section.step(
     then=steady,
     scope=SMOOTH,
     example=STEADY,
-    evidence=[Proof(*grows, unevenness(t0) == unevenness(t1), stalled.at(over_the_path))],
+    evidence=[Proof(*grows, duration * gain == 0, gain == 0, stalled.at(over_the_path), departure == 0)],
 )
 
 lemma_1 = section.lemma(

@@ -119,7 +119,10 @@ section.repair(
     example=FLAT.but(V=0),
     evidence=[
         Proof(
-            *(2 * T * each == a - f for each, a, f in zip(euler_lagrange(flat, onsager_machlup(flat, V)), flat.a, force, strict=True)),
+            *(
+                2 * T * each == a - f
+                for each, a, f in zip(euler_lagrange(flat, onsager_machlup(flat, V)), flat.a, force, strict=True)
+            ),
             equal(flat.a, force),
             bend == dot(force, force),
             stiffness * steep == dot(force, force) + total(determinant([row, downhill]) ** 2 for row in hessian),
@@ -168,7 +171,7 @@ state = function("x", INT, State)
 slope, intercept = reals("beta alpha")
 residual = surprise(state(i)) - slope * level(state(i)) - intercept
 misfit = summation(states, residual**2)
-normal_equations = [summation(states, residual) == 0, summation(states, residual * level(state(i))) == 0]
+moments = [summation(states, residual), summation(states, residual * level(state(i)))]  # zero at the best fit
 
 section.prediction(
     "pred-4",
@@ -176,10 +179,18 @@ section.prediction(
     says="On any split in which V varies, the least-squares line of self-information against V fits exactly, and its "
     "slope is 1/T.",
     reading="The states follow the Gibbs law of Theorem 4, and both quantities are measured without error.",
-    given=[*equilibrium, (n >= 2) & (level(state(1)) != level(state(2))), *normal_equations],
+    given=[*equilibrium, (n >= 2) & (level(state(1)) != level(state(2))), vanishes(moments)],
     then=(misfit == 0) & (slope == 1 / T),
     uses=[a3, t4, c4_1],
     example=TWO_STATES.but(n=2, x=listed(0, 1), beta=1, alpha=0),
-    evidence=[Proof(forall(states, surprise(state(i)) == level(state(i)) / T + log(Z)), misfit == 0, forall(states, residual == 0))],
+    evidence=[
+        Proof(
+            misfit == (log(Z) - intercept) * moments[0] + (1 / T - slope) * moments[1],
+            misfit == 0,
+            *(at(residual**2, {i: k}) <= misfit for k in (1, 2)),
+            *(at(residual, {i: k}) == 0 for k in (1, 2)),
+            (1 / T - slope) * (level(state(1)) - level(state(2))) == at(residual, {i: 1}) - at(residual, {i: 2}),
+        )
+    ],
     studies=["slep-p4"],
 )

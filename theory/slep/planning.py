@@ -34,6 +34,7 @@ from .manifold import (
     raised,
 )  # fmt: skip
 from .optimisation import Problem, feasible, known, multipliers, normal, nu, solves, y
+from .setting import bounds
 from .paper import slep
 from .setting import REALISED, WELL, V_min, g_min, r3
 from .textbook import direct_method, multiplier_rule
@@ -88,19 +89,29 @@ EASY = WELL.but(z0=0, z1=0, h=1, u1=1, u2=1, c1=0, c2=0, w1=0, w2=0)
 growth = g_min / (2 * h)
 
 
+
+def per_leg(here: Term, there: Term) -> list[Term]:
+    """Hints: what one leg costs beyond its share of the bound, and why that is not negative."""
+    metric, level = (moved(each, LINE.z, [here]) for each in (LINE.matrix[0][0], LINE.field("V")))
+    spare = [(metric - g_min) * (there - here) ** 2 / (2 * h), h * (level - V_min)]
+    share = growth * (there - here) ** 2 + h * V_min
+    return [metric - g_min >= 0, level - V_min >= 0, *(each >= 0 for each in spare), leg(line_energy, here, there) == share + total(spare)]
+
+
 coercive = section.step(
     "t7.coercive",
     "The energy is coercive",
     says="By Assumption 3, energy grows at least as the squared distance of the waypoints from the endpoints.",
-    given=[r3, h > 0],
+    given=[bounds, h > 0],
     then=forall(y, cost(*y) >= growth * ((y[0] - start) ** 2 + (y[1] - end) ** 2) + 3 * h * V_min),
     scope=SCOPE,
     example=EASY,
     evidence=[
         Proof(
-            *(leg(line_energy, here, there) >= growth * (there - here) ** 2 + h * V_min for here, there in pairwise([start, *y, end])),
+            *(hint for ends in pairwise([start, *y, end]) for hint in per_leg(*ends)),
             growth * (y[1] - y[0]) ** 2 >= 0,
-            growth * ((y[0] - start) ** 2 + (y[1] - end) ** 2) == growth * (y[0] - start) ** 2 + growth * (end - y[1]) ** 2,
+            growth * ((y[0] - start) ** 2 + (y[1] - end) ** 2)
+            == growth * (y[0] - start) ** 2 + growth * (end - y[1]) ** 2,
         )
     ],
 )

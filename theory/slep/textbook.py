@@ -45,7 +45,9 @@ constant_is_flat = section.textbook(
 
 x, a, b = reals("x a b")
 curve, inside = smooth("f"), (a <= x) & (x <= b)
-never_falls, level_inside = (forall(x, implies(inside, test)) for test in (derivative(curve(x), x) >= 0, derivative(curve(x), x) == 0))
+never_falls, level_inside = (
+    forall(x, implies(inside, test)) for test in (derivative(curve(x), x) >= 0, derivative(curve(x), x) == 0)
+)
 MEAN_VALUE = "Rudin, Principles of Mathematical Analysis, Theorem 5.11"
 
 
