@@ -32,6 +32,11 @@ class Result:
     def verdict(self) -> str:
         return self.judgement.verdict
 
+    def _repr_markdown_(self) -> str:
+        from . import display
+
+        return display.result(self)
+
     def json(self) -> dict[str, Any]:
         claim, judgement = self.claim, self.judgement
         statement = claim.statement
@@ -105,6 +110,11 @@ class Audit(Mapping[str, Result]):
 
     def __len__(self) -> int:
         return len(self._results)
+
+    def _repr_markdown_(self) -> str:
+        from . import display
+
+        return display.audit(self)
 
     def __repr__(self) -> str:
         return f"{len(self)} claims: {tally(result.verdict for result in self.values())}"

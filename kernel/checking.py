@@ -41,6 +41,11 @@ class Check:
     def __bool__(self) -> bool:
         return self.verdict == "proved"
 
+    def _repr_markdown_(self) -> str:
+        from . import display
+
+        return display.check(self)
+
     def __repr__(self) -> str:
         lines = [f"{self.verdict}: {self.reason}"]
         lines += [f"  witness: {in_words(self.witness)}"] if self.witness and self.verdict == "refuted" else []

@@ -23,6 +23,7 @@ from .search.witnesses import find
 
 VERDICTS = ("proved", "bounded", "tested", "refuted", "open", "informal", "assumed", "defined")
 FIRST_EFFORT, PROOF_EFFORT = 2 * SECOND, 7 * SECOND
+DROPPING_EFFORT = 25_000  # for proving it again without one hypothesis
 MIN_CASES = 20  # fewer that meet the hypotheses are no test
 
 
@@ -153,12 +154,10 @@ class _Trial:
         proofs = _certify(prover, given, goal, hints)
         if proofs is None:
             return _failed(prover)
-        unneeded = []
+        unneeded, used = [], {term for proof in proofs for term in proof.given}
         for k, hypothesis in enumerate(given):
-            others = given[:k] + given[k + 1 :]
-            used = any(part in set(proof.given) for proof in proofs for part in conjuncts(hypothesis))
-            prover.budget = Budget(25_000 if used else effort)
-            if _certify(prover, others, goal, hints):
+            prover.budget = Budget(DROPPING_EFFORT)
+            if used.isdisjoint(conjuncts(hypothesis)) or _certify(prover, given[:k] + given[k + 1 :], goal, hints):
                 unneeded.append(k)
         return replace(_succeeded("proved", "Proved", proofs), unneeded=tuple(unneeded), general=True)
 

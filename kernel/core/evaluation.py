@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
 
 from flint import ctx
@@ -38,18 +39,18 @@ class Case:
     def truth(self, term: Term) -> Truth:
         return Truth.UNDECIDED if self.interpret.missing else truth(self.interpret(term), self.interpret.variables)
 
-    @property
+    @cached_property
     def hypotheses(self) -> Truth:
         """Those of the statement, together with the witness's staying inside its finite sorts."""
         return self.truth(all_of(self.statement.hypotheses)) if self.is_confined else Truth.UNDECIDED
 
-    @property
+    @cached_property
     def is_confined(self) -> bool:
         """Whether each symbol has a value, and one of its own sort."""
         meaning = self.interpret
         return not meaning.missing and truth(all_of([meaning.confinement, *map(defined, meaning.values)])) is Truth.HOLDS
 
-    @property
+    @cached_property
     def conclusion(self) -> Truth:
         return self.truth(self.statement.conclusion)
 
@@ -59,6 +60,8 @@ class Case:
 
     @property
     def is_undefined(self) -> bool:
+        if self.interpret.is_partial:  # then the witness may be to blame, and not the statement
+            return False
         hypotheses = self.hypotheses
         return hypotheses is Truth.UNDEFINED or (hypotheses is Truth.HOLDS and self.conclusion is Truth.UNDEFINED)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from .terms import BOOL, FALSE, ONE, TRUE, ZERO, Term, TermLike, lift, make
@@ -23,6 +24,11 @@ _TOTAL = {
 
 
 def fold(op: str, args: Sequence[Term], data: Any = None) -> Term:
+    return _fold(op, data if op == "apply" else None, *args)
+
+
+@lru_cache(maxsize=1 << 16)
+def _fold(op: str, data: Any, *args: Term) -> Term:
     if op in ("add", "mul"):
         return _accumulate(op, args)
     if op in ("and", "or"):
@@ -41,15 +47,15 @@ def fold(op: str, args: Sequence[Term], data: Any = None) -> Term:
         value = _exactly(op, [arg.data for arg in args])
         if value is not None:
             return lift(value)
-    return make(op, *args, data=data if op == "apply" else None)
+    return make(op, *args, data=data)
 
 
 def all_of(terms: Iterable[TermLike]) -> Term:
-    return _connect("and", [*map(lift, terms)])
+    return _connect("and", map(lift, terms))
 
 
 def any_of(terms: Iterable[TermLike]) -> Term:
-    return _connect("or", [*map(lift, terms)])
+    return _connect("or", map(lift, terms))
 
 
 def negation(term: Term) -> Term:
@@ -83,18 +89,23 @@ def _flatten(op: str, args: Sequence[Term]) -> tuple[Term, ...]:
 def _accumulate(op: str, args: Sequence[Term]) -> Term:
     parts, unit = _flatten(op, args), ZERO if op == "add" else ONE
     numbers = [part.data for part in parts if part.op == "const" and part.sort != BOOL]
-    number = lift(sum(numbers) if op == "add" else math.prod(numbers))
+    number = lift((sum if op == "add" else math.prod)(numbers[1:], start=numbers[0])) if numbers else unit
     rest = [part for part in parts if part.op != "const" or part.sort == BOOL]
     if number is not unit or not rest:
         rest = [*rest, number] if op == "add" else [number, *rest]
     return rest[0] if len(rest) == 1 else make(op, *rest)
 
 
-def _connect(op: str, args: Sequence[Term]) -> Term:
+def _connect(op: str, args: Iterable[Term]) -> Term:
+    """Reads no further than the first argument that decides."""
     unit, decisive = (TRUE, FALSE) if op == "and" else (FALSE, TRUE)
-    parts = dict.fromkeys(part for part in _flatten(op, args) if part is not unit)
-    if decisive in parts:
-        return decisive
+    parts: dict[Term, None] = {}
+    for arg in args:
+        if arg is not unit:
+            parts.update(dict.fromkeys(_flatten(op, [arg])) if arg.op == op else {arg: None})
+            if decisive in parts:
+                return decisive
+    parts.pop(unit, None)
     return make(op, *parts) if len(parts) > 1 else next(iter(parts), unit)
 
 

@@ -9,51 +9,58 @@ from .terms import BINDERS, BOOL, FALSE, INT, TRUE, ZERO, Function, Sort, Term, 
 
 MAX_UNROLLED = 5_000
 
+_COMBINE = {"and": all_of, "forall": all_of, "or": any_of, "exists": any_of, "sum": total}
+
 Meanings = Callable[[Function, tuple[Term, ...]], Term | None]  # an application's new value, if it has one
 
 
 def substitute(
-    term: Term, values: Mapping[Term, Term], meanings: Meanings | None = None, introduced: Iterable[Term] = ()
+    whole: Term, values: Mapping[Term, Term], meanings: Meanings | None = None, introduced: Iterable[Term] = ()
 ) -> Term:
-    """Replace variables by `values` and applications by `meanings`, whose free variables are those of `introduced`."""
-    introduced = tuple(introduced)
+    """Replace variables, or whole subterms, by `values`, and applications by `meanings`.
 
-    def under(values: Mapping[Term, Term]) -> Callable[[Term], Term]:
-        done: dict[Term, Term] = dict(values)
+    `introduced` holds the free variables that `meanings` can bring in.
+    """
+    done: dict[Term | tuple, Term] = dict(values.items())
+    anywhere = [*introduced, *(value for old, value in values.items() if old.op != "var")]
 
-        def visit(term: Term) -> Term:
-            if term not in done:
-                done[term] = rebuild(term) if term.args else term
-            return done[term]
+    def visit(term: Term, scope: dict[Term, Term]) -> Term:
+        """`scope` has the values of the variables that are bound at this place."""
+        if not term.args:
+            return scope[term] if term in scope else done.get(term, term)
+        key = (term, *map(scope.get, term.free)) if scope and not term.free.isdisjoint(scope) else term
+        result = done.get(key)
+        if result is None:
+            result = done[key] = rebuild(term, scope)
+        return result
 
-        def rebuild(term: Term) -> Term:
-            if term.op == "named":
-                return visit(term.args[0])
-            if term.op in BINDERS:
-                return bind(term)
-            if term.op == "implies" and visit(term.args[0]) is FALSE:
-                return TRUE
-            if term.op == "ite" and (condition := visit(term.args[0])).op == "const":
-                return visit(term.args[1 if condition.data else 2])
-            args = tuple(visit(arg) for arg in term.args)
-            meaning = meanings(term.data, args) if meanings and term.op == "apply" else None
-            return fold(term.op, args, term.data) if meaning is None else meaning
+    def rebuild(term: Term, scope: dict[Term, Term]) -> Term:
+        op, args = term.op, term.args
+        if op == "named":
+            return visit(args[0], scope)
+        if op in BINDERS:
+            return bind(term, scope)
+        if op in ("and", "or"):
+            return _COMBINE[op](visit(arg, scope) for arg in args)
+        if op == "implies" and visit(args[0], scope) is FALSE:
+            return TRUE
+        if op == "ite" and (condition := visit(args[0], scope)).op == "const":
+            return visit(args[1 if condition.data else 2], scope)
+        args = tuple([visit(arg, scope) for arg in args])
+        meaning = meanings(term.data, args) if meanings and op == "apply" else None
+        return fold(op, args, term.data) if meaning is None else meaning
 
-        def bind(term: Term) -> Term:
-            index, body, ends = *term.args[:2], [visit(end) for end in term.args[2:]]
-            outer = {var: value for var, value in values.items() if var in body.free and var is not index}
-            short = ends and all(end.op == "const" for end in ends) and ends[1].data - ends[0].data < MAX_UNROLLED
-            if short or index.sort == BOOL:
-                points = range(int(ends[0].data), int(ends[1].data) + 1) if short else (False, True)
-                combine = {"forall": all_of, "exists": any_of, "sum": total}[term.op]
-                return combine(under({**outer, index: lift(point)})(body) for point in points)
-            arriving = (*outer.values(), *introduced)
-            renamed = fresh(index, body, *arriving) if any(index in new.free for new in arriving) else index
-            return binder(term.op, renamed, under({**outer, index: renamed})(body), *ends)
+    def bind(term: Term, scope: dict[Term, Term]) -> Term:
+        index, body, ends = *term.args[:2], [visit(end, scope) for end in term.args[2:]]
+        short = ends and all(end.op == "const" for end in ends) and ends[1].data - ends[0].data < MAX_UNROLLED
+        if short or index.sort == BOOL:
+            points = range(int(ends[0].data), int(ends[1].data) + 1) if short else (False, True)
+            return _COMBINE[term.op](visit(body, {**scope, index: lift(point)}) for point in points)
+        arriving = [*anywhere, *(visit(x, scope) for x in body.free if x is not index)]
+        renamed = fresh(index, body, *arriving) if any(index in new.free for new in arriving) else index
+        return binder(term.op, renamed, visit(body, {**scope, index: renamed}), *ends)
 
-        return visit
-
-    return under(values)(term)
+    return visit(whole, {})
 
 
 @lru_cache(maxsize=1 << 14)
@@ -76,8 +83,17 @@ def in_range(quantified: Term, value: Term) -> Term:
     return all_of([fold("le", [ends[0], value]), fold("le", [value, ends[1]])]) if ends else TRUE
 
 
+Sizes = tuple[tuple[Sort, Sort | int], ...]
+
+
 def retype(term: Term, sorts: Mapping[Sort, Sort | int]) -> Term:
     """Replace uninterpreted sorts. The size n stands for the integers 0 to n - 1; see `confinement`."""
+    return _retype(term, tuple(sorts.items())) if sorts else term
+
+
+@lru_cache(maxsize=4096)
+def _retype(term: Term, sizes: Sizes) -> Term:
+    sorts = dict(sizes)
 
     def new(sort: Sort) -> Sort:
         target = sorts.get(sort, sort)

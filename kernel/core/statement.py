@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..errors import InputError
 from .folding import all_of, implies
@@ -44,6 +44,11 @@ class Statement:
 
 def symbols(terms: Iterable[Term]) -> dict[str, Symbol]:
     """The variables, functions and uninterpreted sorts in `terms`, by name. One name has one meaning."""
+    return _symbols(*terms).copy()
+
+
+@lru_cache(maxsize=256)
+def _symbols(*terms: Term) -> dict[str, Symbol]:
     found: dict[str, Symbol] = {}
 
     def note(name: str, symbol: Symbol) -> None:
@@ -57,7 +62,7 @@ def symbols(terms: Iterable[Term]) -> dict[str, Symbol]:
         if term.op == "var":
             note(term.data, term)
         elif term.op == "apply":
-            note(term.data.name, replace(term.data, partials=()))
+            note(term.data.name, replace(term.data, partials=()) if term.data.partials else term.data)
     return found
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Rational, Real
 from typing import Any, NamedTuple, NoReturn
 from weakref import WeakValueDictionary
@@ -12,11 +13,12 @@ from weakref import WeakValueDictionary
 from ..errors import InputError
 
 
-@dataclass(frozen=True)
-class Sort:
-    """A non-empty set of things. Any sort but the four below is uninterpreted."""
+class Sort(str):
+    """A non-empty set of things, known by its name. Any sort but the four below is uninterpreted."""
 
-    name: str
+    @property
+    def name(self) -> str:
+        return str(self)
 
 
 REAL, INT, BOOL, RANDOM = Sort("real"), Sort("integer"), Sort("boolean"), Sort("random variable")
@@ -44,7 +46,7 @@ class Term:
     depth: int
 
     def __new__(cls, op: str, sort: Sort, args: tuple[Term, ...] = (), data: Any = None) -> Term:
-        key = (op, sort.name, data, *map(id, args))
+        key = (op, sort, *(data.as_integer_ratio() if op == "const" else (data, *map(id, args))))
         term = _terms.get(key)
         if term is None:
             term = _terms[key] = super().__new__(cls)
@@ -141,12 +143,19 @@ class Function:
         return Term("apply", self.result, args, self)
 
 
+@lru_cache(maxsize=1024)
+def _integer(value: int) -> Term:
+    return Term("const", INT, (), Fraction(value))
+
+
 def lift(value: Any) -> Term:
     if isinstance(value, Term):
         return value
     if isinstance(value, bool):
         return Term("const", BOOL, (), value)
-    if isinstance(value, Rational):
+    if type(value) is int:
+        return _integer(value)
+    if isinstance(value, Fraction | Rational):
         if type(value) is not Fraction:
             value = Fraction(int(value.numerator), int(value.denominator))
         return Term("const", INT if value.denominator == 1 else REAL, (), value)

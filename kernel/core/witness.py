@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from ..errors import InputError
@@ -13,7 +14,7 @@ from .domain import defined
 from .folding import all_of, fold, total
 from .rewrite import binder, confinement, retype, substitute, unfold
 from .statement import Symbol, symbols
-from .terms import BOOL, RANDOM, REAL, Function, Sort, Term, fits, lift, make, subterms, variable
+from .terms import BOOL, RANDOM, REAL, TRUE, Function, Sort, Term, fits, lift, make, subterms, variable
 
 PROBABILITY = "probability"  # the name that holds the outcomes' probabilities
 
@@ -24,6 +25,11 @@ class Witness:
     def __init__(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> None:
         by_name = {_name_of(key): value for key, value in (values or {}).items()}
         self.values: dict[str, Any] = by_name | named
+
+    def _repr_markdown_(self) -> str:
+        from .. import display
+
+        return display.witness(self)
 
     def but(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> Witness:
         """A copy with some values added or changed."""
@@ -85,8 +91,10 @@ class Interpretation:
                 self.variables[symbol] = _value(name, given[name], symbol.sort)
         self.probabilities = _probabilities(witness.values.get(PROBABILITY), self.outcomes)
 
-    def _lambdas(self) -> list[Lambda]:
-        return [meaning for meaning in self.functions.values() if isinstance(meaning, Lambda)]
+    @cached_property
+    def _introduced(self) -> list[Term]:
+        lambdas = [f for f in self.functions.values() if isinstance(f, Lambda)]
+        return [*(x for f in lambdas for x in f.body.free.difference(f.parameters)), *(v for v in self.values if v.free)]
 
     @property
     def confinement(self) -> Term:
@@ -100,6 +108,11 @@ class Interpretation:
         free = {x.data for x in self.whole.free}
         own = [value for x, value in self.variables.items() if x.data in free]
         return [*own, *(value for table in tables for value in (*table.entries.values(), table.default))]
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether a function's formula may be undefined somewhere."""
+        return any(defined(f.body) is not TRUE for f in self.functions.values() if isinstance(f, Lambda))
 
     @property
     def smoothness(self) -> Term:
@@ -123,13 +136,13 @@ class Interpretation:
     def __call__(self, term: Term) -> Term:
         def meaning(function: Function, args: tuple[Term, ...]) -> Term | None:
             known = self.functions.get(function.name)
+            if isinstance(known, Table) and args in known.entries:
+                return known.entries[args]
             return known and fold("guarded", [known(function, args), all_of(map(defined, args))])
 
-        outer = [v for f in self._lambdas() for v in f.body.free.difference(f.parameters)]
-        outer += [x for value in self.values for x in value.free]
-        term = retype(term, self.sorts) if self.sorts else term
+        term = retype(term, self.sorts)
         entropies = {t: self._entropy(t) for t in subterms(term) if t.op == "entropy"} if self.outcomes else {}
-        return substitute(term, self.variables | entropies, meaning, outer)
+        return substitute(term, self.variables | entropies, meaning, self._introduced)
 
     def _entropy(self, term: Term) -> Term:
         masses: dict[tuple, Fraction] = {}
@@ -140,7 +153,7 @@ class Interpretation:
 
 
 def _name_of(key: Symbol | str) -> str:
-    return key if isinstance(key, str) else key.data if isinstance(key, Term) else key.name
+    return str(key) if isinstance(key, str) else key.data if isinstance(key, Term) else key.name
 
 
 def _size(name: str, value: Any) -> Sort | int:

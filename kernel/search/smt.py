@@ -34,7 +34,7 @@ def solve(
     replay: bool = True,
 ) -> Theorem:
     formulas = [*given, *(fact.formula for fact in facts), negation(goal)]
-    failure = Unproved("the solver reached its resource limit")
+    limit = limit if budget.left >= limit else min(limit, 8_000 if budget.left < 30_000 else 30_000)
     hidden = has(formulas, "analytic", "sum", "entropy") or bool(opaque)
     lossy = has(formulas, "apply", "forall", "exists", "mod", "floor") or any(
         term.op == "var" and term.sort.name not in ("real", "boolean", "random variable") for term in ground(*formulas)
@@ -52,7 +52,7 @@ def solve(
         if answer.status == "sat" and not (flat and lossy and not opaque):
             model = {term: answer.model[name] for name, term in script.constants.items() if name in answer.model}
             raise Satisfiable(model, not hidden)
-    raise failure
+    raise Unproved("the solver reached its resource limit")
 
 
 def ask(budget: Budget, script: Script, engine: str, limit: int, want_core: bool = False) -> solvers.Answer:
