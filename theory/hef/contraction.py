@@ -1,8 +1,9 @@
 """Section 3.6: when does the cheapest mechanism shrink distances?"""
 
 from fractions import Fraction
+from typing import Any
 
-from ...kernel.authoring import Details, Draw, Fuzz, Proof, Term, TermLike, Witness, maximum, minimum, notation, real
+from ...kernel.authoring import Draw, Fuzz, Proof, Term, TermLike, Witness, maximum, minimum, notation, real
 from .assumptions import STANDING, positive_constants
 from .compression import bounded_increments, follows_atoms, linear, monotone_compressive, scales, shrinks_gaps
 from .metric import for_any_metric, gaps, termwise
@@ -103,7 +104,7 @@ energy_gaps = contraction.step(
     evidence=[toy([(9, 0, 1), (10, 0, 1)], [(1, 0, 1), (5, 0, 1)])],
     repair=non_expansive,
 )
-NON_EXPANSIVE: Details = {
+NON_EXPANSIVE: dict[str, Any] = {
     "given": STANDING,
     "then": lipschitz(alpha, 1),
     "says": "Under A1 to A5 the cheapest mechanism never increases the distance between feasible formulas.",
@@ -124,7 +125,7 @@ lower_bound_scales = contraction.step(
     evidence=[STRETCHING],
     repair=increments_contract,
 )
-MONOTONE: Details = {
+MONOTONE: dict[str, Any] = {
     "given": [*STANDING, monotone_compressive(alpha, a, b)],
     "evidence": [STRETCHING],
     "note": STRETCHES + " The proof turns an upper bound into a lower one.",
@@ -172,7 +173,7 @@ without_entropy = contraction.reading(
     ],
     repair=linear_contracts,
 )
-LINEAR: Details = {
+LINEAR: dict[str, Any] = {
     "given": [*STANDING, linear(alpha, a, b)],
     "evidence": [KEEPS_ENTROPY],
     "note": "The metric also contains S. Halve E and H of two entities that differ only in S, and they stay exactly as "

@@ -1,8 +1,10 @@
 """Theorem 5.4(i) and (ii), and Section 5.6: what a larger budget buys, and where the critical budget lies."""
 
+from typing import Any
+
 from ...kernel.authoring import (
-    BOOL, INT, Details, Function, Induction, Proof, Term, TermLike, Witness, exists, forall, function, implies,
-    integers, ite, notation, real, sequence, summation,
+    BOOL, INT, Function, Induction, Proof, Term, TermLike, Witness, exists, forall, function, implies, integers, ite,
+    notation, real, sequence, summation,
 )  # fmt: skip
 from .assumptions import BACKGROUND, a1, a2, a3, a4, a5, a6
 from .model import (
@@ -61,7 +63,7 @@ feedback = diversity.reading(
     repair="thm-5.4.i",
 )
 included = forall(r, implies(level(n, r), richer(n, r)))
-MONOTONE_DIVERSITY: Details = {
+MONOTONE_DIVERSITY: dict[str, Any] = {
     "given": [*SAME_START, generated(richer, offered, larger)],
     "then": forall([k.between(1, K), r], implies(level(k, r), richer(k, r))),
     "says": "With a larger budget every level contains what it did before, so it is no smaller.",

@@ -1,7 +1,8 @@
 """The space of sets of entities, its Hausdorff metric, and the generator map on it."""
 
 from ...kernel.authoring import (
-    BOOL, INT, REAL, Function, Term, all_of, exists, forall, function, implies, integer, notation, sort, variables,
+    BOOL, INT, REAL, Function, Term, TermLike, all_of, exists, forall, function, implies, integer, notation, sort,
+    variables,
 )  # fmt: skip
 from .model import Formula, arity, atom, atoms_all, distance, entity, f, phi, r, s, shape, usable
 
@@ -63,7 +64,7 @@ def generator_of(mechanism: Term, generator: Function = T_k) -> Term:
 
 
 @notation()
-def set_lipschitz(factor: Term, generator: Function = T_k) -> Term:
+def set_lipschitz(factor: TermLike, generator: Function = T_k) -> Term:
     return forall([R1, R2], d_H(generator(R1), generator(R2)) <= factor * d_H(R1, R2))
 
 

@@ -3,7 +3,9 @@
 A well of curvature 4 rho or more obeys the inequality with constant rho, as the paper normalises it.
 """
 
-from ...kernel.authoring import Details, Proof, Term, Witness, exact, exp, log, notation, real, reals
+from typing import Any
+
+from ...kernel.authoring import Proof, Term, Witness, exact, exp, log, notation, real, reals
 from .assumptions import STANDING
 from .model import alpha, c, energy, entropy, f, for_inputs, information, k_B, lipschitz, phi
 from .paper import hef
@@ -23,7 +25,15 @@ sobolev.theorem(
     reading="The process is a diffusion, for which this is the theorem of Otto and Villani.",
     scope="Gaussian laws on a line: the stationary one of deviation sigma, and another of deviation tau sigma whose "
     "mean is m sigma away.",
-    evidence=[Proof(shift <= 2 * divergence, rho * transport <= shift)],
+    evidence=[
+        Proof(
+            log(tau) <= tau - 1,
+            shift <= 2 * divergence,
+            sigma**2 <= 1 / rho,
+            transport <= shift / rho,
+            shift / rho <= 2 / rho * divergence,
+        )
+    ],
     example=Witness(rho=1, sigma=1, tau=2, m=1),
     uses=["def-3.1"],
     other_readings=["thm-3.9.i.jumps"],
@@ -138,7 +148,7 @@ sobolev.theorem(
     uses=["thm-3.9.i"],
     steps=[transfers],
 )
-SOBOLEV: Details = {
+SOBOLEV: dict[str, Any] = {
     "given": [*STANDING, relaxes(alpha)],
     "reading": "The mechanism is the drift, over unit time, of Langevin dynamics in a quadratic well. " + BAKRY_EMERY,
     "note": TILTS,

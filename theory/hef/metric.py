@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 from ...kernel.authoring import (
     REAL, Draw, Function, Fuzz, Instance, Proof, Term, TermLike, Witness, all_of, forall, function, implies, integer,
@@ -56,12 +57,13 @@ def gaps(first: Term, second: Term) -> list[Term]:
 
 
 WHOLE, PART, REST = (reals(f"E_{k} S_{k} H_{k}") for k in (1, 2, 3))
+size = partial(weighted, boltzmann=k_B, scale=E_ref)
 BOUNDS = [*zip(WHOLE, (a, b, b), PART, REST, strict=True)]
 monotone_sum = metrics.step(
     "def-3.1.monotone",
     "Bounds on the three gaps add up",
     given=[positive_constants(), a <= c, b <= c, *((v >= 0) & (u <= factor * v + w) for u, factor, v, w in BOUNDS)],
-    then=weighted(*WHOLE, k_B, E_ref) <= c * weighted(*PART, k_B, E_ref) + weighted(*REST, k_B, E_ref),
+    then=size(*WHOLE) <= c * size(*PART) + size(*REST),
     says="The metric is a sum of the three gaps with positive weights, so it inherits the weakest of their bounds.",
     evidence=[Proof(*(u <= c * v + w for u, _, v, w in BOUNDS))],
     example=Witness(dict.fromkeys((*WHOLE, *PART, *REST), 1), a=1, b=1, c=1, k_B=1, E_ref=1),

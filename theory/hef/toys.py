@@ -9,7 +9,8 @@ from fractions import Fraction
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
-from ...kernel.authoring import Witness
+from ...kernel.authoring import Term, Witness
+from ...kernel.core.algebra import normal_form
 from ...kernel.core.witness import Interpretation
 from .model import expected_cost
 
@@ -100,15 +101,22 @@ def toy(
         offered=True,
         proposed=False,
     )
-    costs = [Interpretation(model, [(term := expected_cost(k + 1)) == 0])(term) for k in range(len(f))]
+    costs = [_cost(model, k + 1) for k in range(len(f))]
     model = model.but(
         cost=from_one(costs), rung=from_one(costs), J=len(f), E_c=costs[(critical or 0) - 1], budget="1/2"
     )
     return model.but(_regions(language, len(entities), f[0], model.values["E_ref"])) if regions else model
 
 
+def _cost(model: Witness, mechanism: int) -> Term:
+    term = expected_cost(mechanism)
+    gibbs_mean = Interpretation(model, [term == 0])(term)
+    simplest = normal_form(gibbs_mean)
+    return simplest if simplest.op == "const" else gibbs_mean
+
+
 def _entity(triple: Triple) -> Node:
-    energy, entropy, information = map(Fraction, triple)
+    energy, entropy, information = (Fraction(each) for each in triple)
     return Node(energy, entropy, information)
 
 
