@@ -48,7 +48,7 @@ class Evolution:
     def pinned_at(self) -> int | None:
         """The least length of words that leaves no wrong machine of this capacity, where that is cheap to find."""
         task, states = self.task, self.plan.states
-        if task is None or task.padding or not task.reference.states <= states <= min(task.reference.states + 3, 16):
+        if task is None or task.padding or not task.reference.states <= states <= 32:
             return None
         return pinning_length(task.reference, states)
 

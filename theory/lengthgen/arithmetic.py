@@ -4,26 +4,13 @@ from collections.abc import Callable
 from itertools import product
 
 from ...kernel.authoring import (
-    BOOL,
-    INT,
-    Claim,
-    Induction,
-    Proof,
-    Term,
-    Witness,
-    all_of,
-    booleans,
-    forall,
-    function,
-    implies,
-    integer,
-    ite,
+    BOOL, INT, Claim, Induction, Proof, Term, Witness, all_of, booleans, forall, function, implies, integer, ite,
     sequence,
-)
+)  # fmt: skip
 from ...kernel.core.terms import FALSE, TRUE, lift
 from .models.machines import Task
 from .models.tasks import ADD, ADD3, COMPOSED, OPERANDS, SUBTRACT, Composition
-from .numerals import carry_bit, digit, pow2, powers_of_two, POWERS, spelling, spells, sum_bit, wraps_to
+from .numerals import POWERS, carry_bit, digit, pow2, powers_of_two, spelling, spells, sum_bit, wraps_to
 from .paper import lengthgen
 from .proofs.chains import TRACKS, Run, i, n, t
 from .proofs.tables import by_index

@@ -1,26 +1,9 @@
 """What no machine of a kind can do: too narrow a channel, wiring along one line, and a bounded number of reads."""
 
 from ...kernel.authoring import (
-    BOOL,
-    INT,
-    Function,
-    Induction,
-    Proof,
-    Term,
-    Witness,
-    all_of,
-    boolean,
-    booleans,
-    forall,
-    function,
-    implies,
-    integers,
-    notation,
-    sort,
-    summation,
-    total,
-)
-from ...kernel.core.terms import TermLike
+    BOOL, INT, Function, Induction, Proof, Term, TermLike, Witness, all_of, boolean, booleans, forall, function,
+    implies, integers, notation, sort, summation, total,
+)  # fmt: skip
 from .arithmetic import ternary_suffices
 from .numerals import digit
 from .paper import lengthgen

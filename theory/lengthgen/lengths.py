@@ -1,21 +1,8 @@
 """The hypothesis, and what tests at some lengths do and do not show (sections 1 and 2)."""
 
 from ...kernel.authoring import (
-    BOOL,
-    INT,
-    Induction,
-    Proof,
-    Witness,
-    exact,
-    forall,
-    function,
-    implies,
-    integers,
-    ite,
-    minimum,
-    sort,
-    variables,
-)
+    BOOL, INT, Induction, Proof, Witness, exact, forall, function, implies, integers, ite, minimum, sort, variables,
+)  # fmt: skip
 from .paper import lengthgen
 
 i, n, t = integers("i n t")

@@ -5,31 +5,11 @@ from itertools import product
 from typing import NamedTuple
 
 from ....kernel.authoring import (
-    BOOL,
-    INT,
-    REAL,
-    Function,
-    Induction,
-    Proof,
-    Term,
-    Witness,
-    all_of,
-    forall,
-    function,
-    implies,
-    integers,
-    ite,
-    maximum,
-    minimum,
-    reals,
-    boolean,
-    total,
-)
-from ....kernel.claims import Details
-from ....kernel.core.terms import TermLike
+    BOOL, INT, REAL, Details, Function, Induction, Proof, Term, TermLike, Witness, all_of, boolean, forall, function,
+    implies, integers, ite, maximum, minimum, reals, total,
+)  # fmt: skip
 from ..numerals import adds_up, carry_bit, pow2, powers_of_two, spelling, spells, sum_bit
 from ..paper import lengthgen
-
 from .operands import NUMERALS, A, B, a, b, n, operands, small_products
 
 paper = lengthgen.section("3 The phases")
@@ -93,7 +73,7 @@ fits = paper.lemma(
     evidence=[
         Proof(
             Induction(u, of=implies(u <= n, (A(u) >= 0) & (A(u) < pow2(u)))),
-            Induction(u, of=implies((u >= i) & (u <= n), (pow2(i) <= pow2(u)))),
+            Induction(u, of=implies((u >= i) & (u <= n), pow2(i) <= pow2(u))),
         )
     ],
     example=seven_squared,
@@ -112,8 +92,6 @@ powers = paper.lemma(
     example=seven_squared.but(k=1, j=3),
 )
 Part = function("Part", INT, INT, REAL)
-
-
 in_reach = (j > k) & (j <= k + n) & a(j - 1 - k)
 
 
@@ -156,9 +134,8 @@ shifting = paper.lemma(
 def row_adds(width: Term) -> Term:
     """The first cells of row k, with the carry that leaves them, hold the row above plus their partial product."""
     carried = ite((width > 0) & c(k, width - 1), pow2(width), 0)
-    return (Row(k, width) + carried == ite(k > 0, Row(k - 1, width), 0) + ite(b(k), Part(k, width), 0)) & (
-        Row(k, width) >= 0
-    )
+    fed = ite(k > 0, Row(k - 1, width), 0) + ite(b(k), Part(k, width), 0)
+    return (Row(k, width) + carried == fed) & (Row(k, width) >= 0)
 
 
 each_row = paper.lemma(

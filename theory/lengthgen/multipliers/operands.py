@@ -3,17 +3,10 @@
 from collections.abc import Iterator
 from itertools import product
 
-from ....kernel.authoring import (
-    BOOL,
-    INT,
-    Witness,
-    function,
-    sequence,
-)
+from ....kernel.authoring import BOOL, INT, Witness, function, integer, sequence
 from ..models.machines import bits
-from ..numerals import powers_of_two, POWERS, spelling, spells
+from ..numerals import POWERS, powers_of_two, spelling, spells
 
-from ....kernel.authoring import integer
 
 n = integer("n")
 a, b, A, B = function("a", INT, BOOL), function("b", INT, BOOL), sequence("A"), sequence("B")

@@ -5,25 +5,13 @@ from itertools import accumulate, product
 from typing import NamedTuple
 
 from ....kernel.authoring import (
-    Function,
-    Induction,
-    Proof,
-    Term,
-    Witness,
-    all_of,
-    forall,
-    implies,
-    integers,
-    ite,
-    sequence,
+    Details, Function, Induction, Proof, Term, TermLike, Witness, all_of, forall, implies, integers, ite, sequence,
     total,
-)
-from ....kernel.claims import Details
+)  # fmt: skip
 from ....kernel.core.evaluation import settle
-from ....kernel.core.terms import TermLike, lift
+from ....kernel.core.terms import lift
 from ..numerals import pow2
 from ..paper import lengthgen
-
 from .operands import NUMERALS, A, B, a, b, n, operands, small_products
 
 paper = lengthgen.section("3 The phases")

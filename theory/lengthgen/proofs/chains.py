@@ -3,20 +3,8 @@
 from collections.abc import Sequence
 
 from ....kernel.authoring import (
-    BOOL,
-    INT,
-    Induction,
-    Proof,
-    Term,
-    Witness,
-    any_of,
-    forall,
-    function,
-    implies,
-    integers,
-    all_of,
-)
-from ....kernel.claims import Details
+    BOOL, INT, Details, Induction, Proof, Term, Witness, all_of, any_of, forall, function, implies, integers,
+)  # fmt: skip
 from ..models.machines import Machine, Task
 from .tables import by_bits, by_index, named
 

@@ -1,28 +1,13 @@
 """The statement that a row or a grid of cells stops with the right answers, whatever its size."""
 
 from collections.abc import Callable
-from functools import reduce
 
 import numpy as np
 
 from ....kernel.authoring import (
-    BOOL,
-    INT,
-    Induction,
-    Proof,
-    Term,
-    UpTo,
-    Witness,
-    all_of,
-    any_of,
-    exists,
-    forall,
-    function,
-    implies,
-    integers,
-    ite,
-)
-from ....kernel.claims import Details
+    BOOL, INT, Details, Induction, Proof, Term, UpTo, Witness, all_of, any_of, exists, forall, function, implies,
+    integers, ite, total,
+)  # fmt: skip
 from ..models.invariants import Values, invariant
 from ..models.lattices import DONE, Array, Lattice, Link
 from ..models.machines import Task
@@ -153,7 +138,7 @@ def lattice_is_right(lattice: Lattice) -> tuple[Details, list | None]:
     site, sizes = cells.space.site, cells.space.sizes
     failing, note = lattice.first_failure(range(1, 4)), ""
     if failing is None and (guess := invariant(lattice)):
-        settled = implies(reduce(Term.__add__, site) < s, cells.holds(guess.settled, s))
+        settled = implies(total(site) < s, cells.holds(guess.settled, s))
         everywhere = forall(cells.everywhere, cells.holds(guess.always, s) & settled)
         evidence = Proof(Induction(s, of=implies(s <= T, everywhere)))
         note = (
