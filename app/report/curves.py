@@ -41,7 +41,9 @@ def _along(x: Term, point: dict[Term, float], statement: Statement) -> Curves | 
     grid = point[x] + reach * np.linspace(-1, 1, POINTS)
     floats = Floats({y: np.full(POINTS, value) for y, value in point.items()} | {x: grid})
     sides = np.array([floats.value(side) for side in goal.args])
-    allowed = np.all([*np.isfinite(sides), *(np.broadcast_to(floats.holds(h), POINTS) for h in statement.hypotheses)], 0)
+    allowed = np.all(
+        [*np.isfinite(sides), *(np.broadcast_to(floats.holds(h), POINTS) for h in statement.hypotheses)], 0
+    )
     failing = allowed & ~floats.holds(goal)
     if allowed.sum() < POINTS // 5 or not failing[POINTS // 2]:
         return None

@@ -1,9 +1,12 @@
-"""The figures of recorded studies, drawn on every core."""
+"""The figures of recorded studies, drawn on every core while the pages are written."""
 
 import multiprocessing
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 
 from ...experiments import records
 from ..svg import svg
@@ -14,19 +17,19 @@ def name(trial: records.Trial) -> str:
     return f"figures/{slug(trial.study.id)}/{slug(trial.claim.replace(':', '.'))}.svg"
 
 
-def draw(trials: Iterable[records.Trial]) -> dict[str, str]:
-    """By file name, for the trials that have a figure."""
+@contextmanager
+def drawing(trials: Iterable[records.Trial]) -> Iterator[Callable[[], dict[str, str]]]:
+    """Starts on the figures, and yields a function that waits for them and gives them by file name."""
     claims: dict[str, list[str]] = defaultdict(list)
     for trial in trials:
         if records.recorded(trial.study.id):
             claims[trial.study.id].append(trial.claim)
-    if not claims:
-        return {}
-    import matplotlib.figure  # noqa: F401  once, for the workers to inherit
-
-    workers = min(len(claims), multiprocessing.cpu_count(), 8)
+    if claims:
+        import_module("matplotlib.figure")  # once, for the workers to inherit
+    workers = max(1, min(len(claims), multiprocessing.cpu_count(), 8))
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-        return {file: text for drawn in pool.map(_draw, claims, claims.values()) for file, text in drawn.items()}
+        drawn = pool.map(_draw, claims, claims.values())
+        yield cache(lambda: {file: text for each in drawn for file, text in each.items()})
 
 
 def _draw(study: str, claims: list[str]) -> dict[str, str]:

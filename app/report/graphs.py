@@ -10,15 +10,16 @@ import pygraphviz
 
 from .entries import Entry
 
-WIDTH, HEIGHT, MARGIN = 204, 56, 6  # of a box, in points
+WIDTH, HEIGHT, MARGIN = 214, 56, 6  # of a box, in points
 MOST_BOXES, MOST_ARROWS = 300, 700  # beyond these a graph is slow to lay out, and no one can read it
 NEIGHBOURS = 6  # on each side of a claim
-COMMON = 8  # a sound premise with this many dependants is left out of a paper's graph
+ROOMY = 40  # a paper's graph has room for its sound premises up to this many claims
 
 
 @dataclass(frozen=True)
 class Box:
     entry: Entry
+    number: int
     x: int
     y: int
 
@@ -27,6 +28,7 @@ class Box:
 class Arrow:
     path: str
     how: str  # the field that makes the link
+    ends: str  # the numbers of its two boxes
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def of_section(entries: list[Entry], everything: Mapping[str, Entry]) -> Drawing
 
 
 def of_paper(entries: list[Entry]) -> Drawing | None:
-    return _overview([e for e in entries if e.verdict not in ("assumed", "defined") or len(e.dependants) < COMMON])
+    return _overview([e for e in entries if e.verdict not in ("assumed", "defined") or len(entries) <= ROOMY])
 
 
 def _interest(entry: Entry) -> tuple[bool, bool]:
@@ -89,7 +91,7 @@ def _lay_out(graph: nx.DiGraph, left_out: int = 0) -> Drawing:
     nodes = [*graph]
     number = {entry: k for k, entry in enumerate(nodes)}
     source = (
-        "digraph { rankdir=LR; nodesep=0.14; ranksep=0.55; nslimit=4; "
+        "digraph { rankdir=LR; nodesep=0.14; ranksep=0.7; nslimit=4; "
         f'node [shape=box, fixedsize=true, label="", width={WIDTH / 72}, height={HEIGHT / 72}]; '
         "edge [dir=none, tailport=e, headport=w]; "
         + "".join(f"{k};" for k in number.values())
@@ -107,11 +109,11 @@ def _lay_out(graph: nx.DiGraph, left_out: int = 0) -> Drawing:
     for what, *row in rows:
         if what == "node":
             x, y = point(*row[1:3])
-            boxes.append(Box(nodes[int(row[0])], x - WIDTH // 2, y - HEIGHT // 2))
+            boxes.append(Box(nodes[int(row[0])], int(row[0]), x - WIDTH // 2, y - HEIGHT // 2))
         elif what == "edge":
             spline = row[3 : 3 + 2 * int(row[2])]
             start, *rest = ("{},{}".format(*point(x, y)) for x, y in zip(spline[::2], spline[1::2], strict=True))
             how = graph.edges[nodes[int(row[0])], nodes[int(row[1])]]["how"]
-            arrows.append(Arrow(f"M{start}C{' '.join(rest)}", how))
+            arrows.append(Arrow(f"M{start}C{' '.join(rest)}", how, f"{row[0]} {row[1]}"))
     right, bottom = point(width, "0")
     return Drawing(right + MARGIN, bottom + MARGIN, boxes, arrows, left_out)

@@ -31,12 +31,9 @@ class RootError:
         return [entry for entry in self.reached if entry.verdict == "refuted"]
 
     @property
-    def undermined(self) -> list[Entry]:
-        return [entry for entry in self.reached if entry.verdict != "refuted" and not entry.holds]
-
-    @property
-    def rescued(self) -> list[Entry]:
-        return [entry for entry in self.reached if entry.holds]
+    def fates(self) -> dict[str, list[Entry]]:
+        undermined = [entry for entry in self.reached if entry.verdict != "refuted" and not entry.holds]
+        return {"refuted": self.refuted, "undermined": undermined, "standing": [e for e in self.reached if e.holds]}
 
 
 @dataclass(frozen=True)
@@ -94,7 +91,7 @@ class Paper:
             chosen.append(RootError(root, reached[root]))
             explained = left.pop(root)
             left = {other: fallen - explained for other, fallen in left.items() if not fallen or fallen - explained}
-        return sorted(chosen, key=lambda error: (-len(error.refuted), -len(error.undermined)))
+        return sorted(chosen, key=lambda error: (-len(error.refuted), -len(error.fates["undermined"])))
 
     def _root(self, id: str) -> Entry | None:
         """The error within a claim: its broken step, or itself if it is false and leans on nothing false."""
@@ -118,8 +115,7 @@ class Paper:
             "results": count(entry.verdict for entry in self.results),
             "outcomes": count(entry.outcome for entry in self.tested),
             "root_errors": [
-                {"id": error.entry.id}
-                | {fate: [e.id for e in getattr(error, fate)] for fate in ("refuted", "undermined", "rescued")}
+                {"id": error.entry.id} | {fate: [e.id for e in each] for fate, each in error.fates.items()}
                 for error in self.root_errors
             ],
         }

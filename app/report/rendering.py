@@ -11,7 +11,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ...kernel import display
-from ...kernel.printing import definitions
 from ...kernel.verdicts import VERDICTS
 from . import curves, figures, graphs, typeset, witnesses
 from .entries import Entry
@@ -54,13 +53,13 @@ def html(entries: Mapping[str, Entry]) -> Environment:
     environment = _environment(entries, autoescape=True)
     environment.filters |= {
         "math": typeset.term,
+        "notations": typeset.notations,
         "prose": typeset.prose,
         "linked": linked,
         "lines": _lines,
         "quote": shlex.quote,
     }
     environment.globals |= {"curves": curves, "figures": figures, "graphs": graphs, "witnesses": witnesses}
-    environment.globals["definitions"] = definitions
     return environment
 
 
@@ -74,6 +73,7 @@ def _environment(entries: Mapping[str, Entry], **options: Any) -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        keep_trailing_newline=True,
         auto_reload=False,
         **options,
     )
@@ -97,4 +97,4 @@ def _labels(entries: list[Entry], most: int = 8) -> str:
 @lru_cache(maxsize=4096)
 def _lines(title: str) -> list[str]:
     """A title on the two lines of a graph's box."""
-    return textwrap.wrap(title[:200], 32, max_lines=2, placeholder="…")
+    return textwrap.wrap(title[:200], 31, max_lines=2, placeholder="…")

@@ -1,7 +1,8 @@
 """The files of a report, by name."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -35,35 +36,36 @@ class Report:
         return {SUMMARY: template.render(papers=self.papers, trials=self.trials)}
 
     def site(self) -> dict[str, str]:
-        drawn = figures.draw(trial for trials in self.trials.values() for trial in trials)
-        pages = {file.name: file.read_text("utf-8") for file in (files(__package__) / "static").iterdir()}
-        pages |= drawn | self.summary()
         lessons = {name: each for name, each in course().items() if self.entries.keys() >= {*each.claims}}
+        written = {file.name: file.read_text("utf-8") for file in (files(__package__) / "static").iterdir()}
+        written |= {f"lessons/{name}.ipynb": notebook(name) for name in lessons}
         environment = rendering.html(self.entries)
-        environment.globals |= {"papers": self.papers, "trials": self.trials, "drawn": drawn, "lessons": lessons}
+        with figures.drawing(trial for trials in self.trials.values() for trial in trials) as drawn:
+            environment.globals.update(papers=self.papers, trials=self.trials, drawn=drawn, lessons=lessons)
+            waiting = {self.entries[id].page for id in self.trials}  # for their figures, so they come last
+            for name, template, context in sorted(self._pages(lessons), key=lambda page: page[0] in waiting):
+                written[name] = environment.get_template(template).render(context, root="../" * name.count("/"))
+            return written | drawn() | self.summary()
 
-        def render(name: str, template: str, /, **context: Any) -> None:
-            pages[name] = environment.get_template(template).render(root="../" * name.count("/"), **context)
-
-        render(INDEX, "index.html")
-        render("claims.html", "search.html")
+    def _pages(self, lessons: Collection[str]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+        """Each page's file, its template, and what the template is told."""
+        if len(self.papers) != 1:
+            yield INDEX, "index.html", {}
+        yield "claims.html", "search.html", {}
         for paper in self.papers:
-            render(paper.page, "paper.html", paper=paper)
+            yield paper.page, "paper.html", {"paper": paper}
             for section in paper.sections:
-                render(section.page, "section.html", paper=paper, section=section)
+                place = {"paper": paper, "section": section}
+                yield section.page, "section.html", place
                 for entry in section.entries:
-                    render(
-                        entry.page, "claim.html", paper=paper, section=section, entry=entry, source=self._source(entry)
-                    )
+                    yield entry.page, "claim.html", place | {"entry": entry, "source": self._source(entry)}
         if lessons:
-            render("lessons/index.html", "course.html")
+            yield "lessons/index.html", "course.html", {}
         for name in lessons:
-            render(f"lessons/{name}.html", "lesson.html", name=name)
-            pages[f"lessons/{name}.ipynb"] = notebook(name)
-        return pages
+            yield f"lessons/{name}.html", "lesson.html", {"name": name}
 
     def _source(self, entry: Entry) -> str | None:
-        if len(self.sources) <= 1 or entry.theory in SHIPPED:
-            return None if entry.theory in SHIPPED else next(iter(self.sources), None)
+        """The file that declares the claim, or else the first, which may import the one that does."""
         declared_in = Path(entry.claim.place.rpartition(":")[0])
-        return next((source for source in self.sources if Path(source) == declared_in), self.sources[0])
+        others = () if entry.theory in SHIPPED else self.sources
+        return next(chain((source for source in self.sources if Path(source) == declared_in), others), None)

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from markdown_it import MarkdownIt
@@ -10,13 +10,13 @@ from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
 from ...kernel.core.terms import Term
-from ...kernel.printing import latex, text
+from ...kernel.printing import definitions, latex, text
 
 ONE_LINE = 60  # characters of LaTeX
-LONGEST = 5_000  # a longer term is shown as text, and cut
-_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
+LONGEST = 5_000  # a longer term is folded away as text, and cut
+_TOKEN = re.compile(r" - |\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _DEPTH = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
-_BREAKS = {r"\implies", r"\iff", r"\land", r"\lor", r"\le", r"\ge", r"\ne", "=", "<", ">", "+"}
+_BREAKS = {r"\implies", r"\iff", r"\land", r"\lor", r"\le", r"\ge", r"\ne", "=", "<", ">", "+", " - "}
 _converter = LatexToMathML(fancy_error=False)
 
 
@@ -30,7 +30,19 @@ def term(term: Term) -> Markup:
         except LatexError:
             continue
     plain = text(term)
-    return Markup("<code>{}</code>").format(plain[:LONGEST] + " …" * (len(plain) > LONGEST))
+    code = Markup("<code>{}</code>").format(plain[:LONGEST] + " …" * (len(plain) > LONGEST))
+    folded = Markup("<details><summary>A term of {:,} characters</summary>{}</details>")
+    return folded.format(len(plain), code) if len(source) > LONGEST else code
+
+
+def notations(terms: Iterable[Term]) -> list[Term]:
+    """Each notation that a reader of the terms meets, once."""
+    return [*{named.data.text: named for each in terms for named in _notations(each)}.values()]
+
+
+@lru_cache(maxsize=4096)
+def _notations(term: Term) -> list[Term]:
+    return [*definitions(term)]
 
 
 def prose(source: str) -> Markup:

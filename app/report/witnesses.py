@@ -46,8 +46,8 @@ def split(witness: Mapping[str, Any], statement: Statement | None) -> tuple[Valu
 
 
 def arrange(witness: Mapping[str, Any]) -> Values:
-    """Functions with the same arguments share a table, and one of two arguments gets a grid."""
-    single, grids = {}, []
+    """Functions with the same arguments share a table."""
+    single = {}
     shared: dict[tuple[str, tuple[str, ...]], dict[str, list[Any]]] = defaultdict(dict)
     for name, value in witness.items():
         if isinstance(value, list):
@@ -56,17 +56,22 @@ def arrange(witness: Mapping[str, Any]) -> Values:
             single[name] = value
         elif value.keys() <= {"otherwise"}:
             single[name] = f"{value.get('otherwise', '0 or false')} everywhere"
-        elif all(key.count(", ") == 1 for key in value):
-            grids.append(_grid(name, value))
         else:
-            shared["at", tuple(value)][name] = [*value.values()]
-    return Values(single, [*(Table(corner, [*keys], rows) for (corner, keys), rows in shared.items()), *grids])
+            for label, row in _rows(name, value).items():
+                shared["at", tuple(row)][label] = [*row.values()]
+    return Values(single, [Table(corner, [*keys], rows) for (corner, keys), rows in shared.items()])
 
 
-def _grid(name: str, entries: Mapping[str, Any]) -> Table:
-    cells = {tuple(key[1:-1].split(", ")): value for key, value in entries.items()}
-    rows, columns = ([*dict.fromkeys(side)] for side in zip(*cells, strict=True))
-    return Table("at", columns, {f"{name}({row}, ·)": [cells.get((row, c), "") for c in columns] for row in rows})
+def _rows(name: str, entries: Mapping[str, Any]) -> Mapping[str, Mapping[str, Any]]:
+    """A function of two arguments gets a row for each value of whichever takes fewer."""
+    if any(key.count(", ") != 1 for key in entries):
+        return {name: entries}
+    pairs = [key[1:-1].split(", ") for key in entries]
+    by_first = len({first for first, _ in pairs}) <= len({second for _, second in pairs})
+    rows: dict[str, dict[str, Any]] = defaultdict(dict)
+    for (first, second), value in zip(pairs, entries.values(), strict=True):
+        rows[f"{name}({first}, ·)" if by_first else f"{name}(·, {second})"][second if by_first else first] = value
+    return rows
 
 
 def bars(worked: Sequence[str]) -> list[Bar]:

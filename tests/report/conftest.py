@@ -1,10 +1,14 @@
+from functools import cache
 from pathlib import Path
 
 import pytest
 from lemmalab.app.audits import audit
+from lemmalab.app.lessons import course
 from lemmalab.app.report import Folder, Report
 from lemmalab.experiments import records
 from lemmalab.experiments.study import Finding, Study
+from lemmalab.kernel import audit as auditing
+from lemmalab.kernel.verdicts import Judgement
 from matplotlib.figure import Figure
 
 DEMO = Path(__file__).with_name("demo_theory.py")
@@ -45,3 +49,16 @@ def written(demo, tmp_path_factory):
         Folder(folder).write(report.site(), prune=True)
     records.forget()
     return report, folder
+
+
+@pytest.fixture(scope="session")
+def taught(tmp_path_factory):
+    """A site with the whole course. Its claims are left unjudged, since checks/ judges them."""
+    folder = tmp_path_factory.mktemp("course")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(auditing, "judge_all", lambda claims, _: [Judgement("open", "Not judged.")] * len(claims))
+        patch.setattr(records, "recorded", cache(lambda study: None))
+        report = Report(audit(*(id for lesson in course().values() for id in lesson.claims)))
+        Folder(folder).write(report.site(), prune=True)
+    records.forget()
+    return folder

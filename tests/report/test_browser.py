@@ -80,3 +80,12 @@ def test_a_graph_zooms_pans_and_links(page, site):
     with page.expect_navigation():
         box.press("Enter")
     assert page.locator("h1").inner_text() == "Cubes grow"
+
+
+def test_a_lessons_slider_moves_by_keyboard(page, taught):
+    page.set_viewport_size(PHONE)
+    page.goto((taught / "lessons/contraction.html").as_uri())
+    page.get_by_label("The constant c").press("End")
+    assert page.locator(".slider figcaption").inner_text().startswith("With c = 1.1,")
+    assert page.locator(".slider g[data-frame]:visible").count() == 2
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

@@ -6,8 +6,9 @@ from html import unescape
 from html.parser import HTMLParser
 
 import pytest
-from lemmalab.app.report import Report, typeset, witnesses
+from lemmalab.app.report import Report, curves, typeset, witnesses
 from lemmalab.kernel import audit as auditing
+from lemmalab.kernel.core.statement import Statement
 from lemmalab.kernel.verdicts import Judgement
 from markdown_it import MarkdownIt
 
@@ -41,16 +42,16 @@ def test_a_root_error_is_the_broken_step_with_what_falls_and_what_stands(written
             "id": "demo:lem-1.scale",
             "refuted": ["demo:lem-1", "demo:thm-2"],
             "undermined": ["demo:thm-3"],
-            "rescued": ["demo:cor-4"],
+            "standing": ["demo:cor-4"],
         },
-        {"id": "demo:lem-5", "refuted": ["demo:lem-5"], "undermined": [], "rescued": []},
-        {"id": "demo:def-6.real", "refuted": ["demo:def-6"], "undermined": [], "rescued": []},
+        {"id": "demo:lem-5", "refuted": ["demo:lem-5"], "undermined": [], "standing": []},
+        {"id": "demo:def-6.real", "refuted": ["demo:def-6"], "undermined": [], "standing": []},
     ]
 
 
 def test_the_first_screen_counts_the_papers_own_claims(read):
     front = read("index.html")
-    assert "Of its 7 mathematical claims, 2 hold and 3 are false as stated" in front
+    assert "Of its 7 mathematical claims, 2 hold and 3 are refuted as stated" in front
     assert "1 of 4 refuted claims has a repair that holds" in front
     assert "1 failed" in front
     assert front.index("2 Squares") < front.index("10 Consequences")
@@ -73,9 +74,16 @@ def test_a_prediction_shows_its_rule_controls_and_figure_beside_the_papers_numbe
     assert "<path" in (written[1] / "figures/walks/demo.pred-7.svg").read_text()
 
 
-def test_every_link_leads_somewhere_inside(written):
-    folder = written[1]
-    for page in folder.rglob("*.html"):
+def test_the_course_comes_only_with_the_claims_that_it_teaches_from(written, taught):
+    assert not (written[1] / "lessons").exists()
+    assert len([*taught.glob("lessons/*.ipynb")]) == 8
+    page = words((taught / "lessons/differences.html").read_text())
+    assert "open Monotone-compressive mechanisms contract" in page  # the verdict of this audit, whatever it is
+    assert "$" not in page
+
+
+def test_every_link_leads_somewhere_inside(written, taught):
+    for page in [*written[1].rglob("*.html"), *taught.rglob("*.html")]:
         for _, attributes in tags(page.read_text()):
             address = attributes.get("href") or attributes.get("src") or attributes.get("action") or "data:,"
             if address != "data:,":
@@ -144,6 +152,15 @@ def test_the_sides_of_a_comparison_are_drawn_to_one_scale():
     left, right = witnesses.bars(["a <= b is false", "a = 3/4", "b = -log(2) ≈ -0.25"])
     assert (left.start, left.length, right.start, right.length) == (25, 75, 0, 25)
     assert witnesses.bars(["a < b is false", "a = 0", "b = 0"]) == []
+
+
+def test_a_plain_counterexample_is_drawn_with_the_region_where_it_fails():
+    picture = curves.around(Statement((x > 0,), x**2 >= x), {"x": "1/2"})
+    assert picture.across == [-0.5, 0.5, 1.5]
+    left, _, _, right, _ = map(float, re.findall(r"[\d.]+", picture.failing))
+    assert [2 * edge / curves.WIDTH - 0.5 for edge in (left, right)] == pytest.approx([0, 1], abs=0.03)
+    assert curves.around(Statement((x == 0,), x**2 > 0), {"x": "0"}) is None
+    assert curves.around(Statement((), x**2 != 2), {"x": "sqrt(2)"}) is None
 
 
 def test_pages_stay_small_when_a_long_chain_falls(monkeypatch):

@@ -50,10 +50,10 @@ LESSON = Lesson(
         """,
         Slider(two_levels, "Temperature T", [0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 2.5, 3]),
         """
-        Both physical papers lean on this fact. Compare the verdicts: `bounded` means that the proof covers a stated
-        family, here any finite number of states, where the paper speaks of more.
+        The same identity can be read the other way round. Among laws with no more mean energy than the Gibbs law, none
+        has more entropy, since it would have less free energy. That is why the HEF paper chooses it.
         """,
-        Claims("hef:def-2.10.variational"),
+        Claims("hef:def-2.10.jaynes"),
     ],
     [
         FindCounterexample(

@@ -68,7 +68,16 @@ function panAndZoom(viewport) {
     viewport.scrollBy(-event.movementX, -event.movementY);
   });
 
-  zoomTo(Math.max(0.75, fitted()), 0, 0); // any smaller, and the titles cannot be read
+  const light = (event) => {
+    const box = event.target.closest("a")?.dataset.box;
+    for (const arrow of svg.querySelectorAll(".arrow")) {
+      arrow.classList.toggle("lit", arrow.dataset.ends.split(" ").includes(box));
+    }
+  };
+  viewport.addEventListener("pointerover", light);
+  viewport.addEventListener("focusin", light);
+
+  zoomTo(Math.max(0.8, fitted()), 0, 0); // any smaller, and the titles cannot be read
   const start = (svg.querySelector(".focus") ?? svg.querySelector(".refuted") ?? svg).getBoundingClientRect();
   const frame = viewport.getBoundingClientRect();
   viewport.scrollBy(
