@@ -67,7 +67,7 @@ def plan(
         path, multipliers, residual = _constrained_minimum(integrals, path, whiten)
         values = integrals(path).detach()
         energy, surplus = float(values[0]), values[1:] / duration
-        if (short := surplus < -1e-7 * (1 + levels.abs())).any() and pieces > PIECES[1]:
+        if (short := surplus < -1e-7 * (1 + levels.abs())).any() and pieces > PIECES[0]:
             raise ValueError(f"no path was found that meets the floors at positions {short.nonzero()[:, 0].tolist()}")
         if not short.any() and max(abs(energy - before), residual**2) <= tolerance * (1 + abs(energy)):
             return Plan(energy, surplus + levels, multipliers, path, duration)
@@ -111,7 +111,7 @@ def _constrained_minimum(
         jac=lambda x: expansion(*x)[1][0].copy(),
         method="SLSQP",
         constraints=floors,
-        options={"ftol": 1e-14, "maxiter": 300},
+        options={"ftol": 1e-14, "maxiter": 150},
     ).x
     values, slopes = expansion(*x)
     binding = values[1:] <= 1e-6 * np.linalg.norm(slopes[1:], axis=-1)

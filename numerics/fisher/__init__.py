@@ -1,7 +1,8 @@
-"""The Fisher-Rao geometry of a decoder: a function from points (..., n) to a torch distribution of batch shape (...)."""
+"""The Fisher-Rao geometry of a decoder: a function from points (..., n) to a distribution of batch shape (...)."""
 
 from .geodesics import Geodesics, GeodesicWarning, distance, geodesic
 from .manifold import FLAT, Decoder, Fisher, Manifold, Metric, Space
+from .sampled import sampled_metric
 from .tensors import christoffel, curvature, gradient, laplacian, metric, null_directions, ricci, volume
 
 __all__ = [
@@ -22,5 +23,6 @@ __all__ = [
     "metric",
     "null_directions",
     "ricci",
+    "sampled_metric",
     "volume",
 ]

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from numpy import euler_gamma, pi
 from torch import Tensor
 from torch import distributions as D
 
@@ -78,6 +79,14 @@ def geometric(law: D.Geometric, d: Along) -> Tensor:
     return bernoulli(law, d) / law.probs
 
 
+@rule(D.NegativeBinomial)
+def negative_binomial(law: Any, d: Along) -> Tensor:
+    if law.total_count.requires_grad:
+        return mean_square_score(law, d)
+    failure = torch.sigmoid(-law.logits) if given_as_logits(law) else 1 - law.probs
+    return law.total_count * bernoulli(law, d) / failure
+
+
 @rule(D.Categorical)
 def categorical(law: Any, d: Along) -> Tensor:
     if given_as_logits(law):
@@ -109,6 +118,38 @@ def location_scale(of_location: float, of_scale: float) -> Rule:
 
 
 RULES.update({D.Normal: location_scale(1, 2), D.Laplace: location_scale(1, 1), D.Cauchy: location_scale(0.5, 0.5)})
+
+
+@rule(D.HalfNormal, D.HalfCauchy)
+def folded(law: Any, d: Along) -> Tensor:
+    """The sign of a centred observation says nothing of its scale."""
+    return information(law.base_dist, d)
+
+
+@rule(D.StudentT)
+def student(law: D.StudentT, d: Along) -> Tensor:
+    k = law.df
+    df, loc, scale = d(k, law.loc, law.scale)
+    loc, scale = loc / law.scale, scale / law.scale
+    of_df = (polygamma(k / 2, 1) - polygamma((k + 1) / 2, 1)) / 4 - (k + 5) / (2 * k * (k + 1) * (k + 3))
+    return ((k + 1) * loc**2 + 2 * k * scale**2 - 4 * scale * df / (k + 1)) / (k + 3) + of_df * df**2
+
+
+@rule(D.Gumbel)
+def gumbel(law: D.Gumbel, d: Along) -> Tensor:
+    loc, scale = d(law.loc, law.scale)
+    return _extreme_value(loc / law.scale, scale / law.scale)
+
+
+@rule(D.Weibull)
+def weibull(law: D.Weibull, d: Along) -> Tensor:
+    """Minus the logarithm of the observation has a Gumbel law."""
+    scale, shape = d(law.scale, law.concentration)
+    return _extreme_value(-law.concentration * scale / law.scale, -shape / law.concentration)
+
+
+def _extreme_value(shift: Tensor, stretch: Tensor) -> Tensor:
+    return (shift - (1 - euler_gamma) * stretch) ** 2 + (pi * stretch) ** 2 / 6
 
 
 @rule(D.Gamma)

@@ -45,7 +45,7 @@ class Geodesics:
         points = torch.full((len(self.length), len(t), self.dimension), torch.nan, dtype=torch.float64)
         for pairs, paths in self.groups:
             points[pairs] = paths.during(1, t)
-        return points
+        return points.masked_fill(self.length.isnan()[:, None, None], torch.nan)
 
     def offer(self, pairs: Tensor, paths: Paths, length: Tensor, error: Tensor) -> None:
         """Keep those of the paths that are the shortest yet for their pairs."""
@@ -56,6 +56,9 @@ class Geodesics:
         self.runner_up.scatter_reduce_(0, rivals[other], lengths[other], "amin")
         self.length[pairs[best]], self.error[pairs[best]] = length[best], error[best]
         self.groups.append((pairs[best], paths[best]))
+
+    def withdraw(self, pairs: Tensor) -> None:
+        self.length[pairs], self.error[pairs] = torch.nan, torch.nan
 
     def fail(self, pairs: Tensor, reason: str) -> None:
         self.failures.update(dict.fromkeys(pairs.tolist(), reason))
@@ -130,7 +133,19 @@ def _solve(manifold: Manifold, a: Tensor, b: Tensor, pairs: Tensor, tolerance: f
 
 
 def _descend(square: Lagrangian, nodes: Tensor, pairs: Tensor, tolerance: float, found: Geodesics) -> None:
-    for tight, rough in tighten(square, nodes):
-        found.fail(pairs[tight], UNCONVERGED)
-        for done, paths, length, error in polish(square, rough, tolerance):
-            found.offer(pairs[tight[done]], paths, length, error)
+    """Offer the geodesic nearest to each polyline. One that does not converge is tried again, on closer nodes."""
+    left, bound = torch.arange(len(nodes)), torch.full((len(nodes),), torch.inf, dtype=nodes.dtype)
+    for density in (1, 4):
+        unconverged = torch.zeros(len(nodes), dtype=torch.bool)
+        for tight, rough in tighten(square, nodes[left], density) if len(left) else ():
+            which = left[tight]
+            unconverged[which] = True
+            for done, paths, length, error in polish(square, rough, tolerance):
+                found.offer(pairs[which[done]], paths, length, error)
+                unconverged[which[done]], bound[which[done]] = False, torch.inf
+            if (stuck := unconverged[which]).any():
+                bound[which[stuck]] = square.action(rough[stuck]).sqrt()
+        left = unconverged.nonzero()[:, 0]
+        found.fail(pairs[left], UNCONVERGED)
+    # A converged geodesic is no answer while a path that would not converge is shorter.
+    found.withdraw(pairs[bound < 0.99 * found.length[pairs]])

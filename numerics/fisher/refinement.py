@@ -7,6 +7,7 @@ estimates of the error are both small. Paths that need equally many pieces are s
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import torch
@@ -18,38 +19,45 @@ from .paths import Paths, resampled, running_share
 
 DEGREE = 6
 SEGMENTS_PER_PIECE = 4
-MAX_SEGMENTS = 1024
+MAX_SEGMENTS = 4096
 MAX_PIECES = 256
-MAX_ROUNDS = 40  # of tightening, at one number of segments
+MAX_ROUNDS = 40  # of tightening
+
+Bins = dict[int, list[tuple[Tensor, ...]]]  # batches of paths, by their number of segments
 
 
-def tighten(square: Lagrangian, nodes: Tensor) -> Iterator[tuple[Tensor, Paths]]:
-    """Groups of (indices, nearly shortest paths). Those that leave the domain or meet a singularity are left out."""
-    active, segments = torch.arange(len(nodes)), nodes.shape[1] - 1
-    while len(active) and segments <= MAX_SEGMENTS:
-        tight, crowded = [], []
-        settled = torch.zeros(len(active), dtype=torch.bool)
-        for rounds_left in reversed(range(MAX_ROUNDS)):
+def tighten(square: Lagrangian, nodes: Tensor, density: int) -> Iterator[tuple[Tensor, Paths]]:
+    """Groups of (indices, nearly shortest paths). Those that leave the domain or meet a singularity are left out.
+
+    `density` is the number of segments for each factor of e in the metric.
+    """
+    fewest = nodes.shape[1] - 1
+    groups = [(torch.arange(len(nodes)), nodes, torch.zeros(len(nodes), dtype=torch.bool))]
+    tight: Bins = defaultdict(list)
+    for rounds_left in reversed(range(MAX_ROUNDS)):
+        slack: Bins = defaultdict(list)
+        for indices, nodes, settled in groups:
             lengths, change = _measure(square, nodes)
             total = change.sum(-1, keepdim=True)
             need = change + (4 + total / 2) * lengths / lengths.sum(-1, keepdim=True)
-            sound = need.isfinite().all(-1)
-            grow = sound & (total[:, 0] > segments)
-            done = sound & ~grow & (settled | (rounds_left == 0))
-            crowded.append((active[grow], nodes[grow], need[grow]))
-            tight.append((active[done], nodes[done], running_share(lengths[done]), need[done]))
-            going = sound & ~grow & ~done
-            if not going.any():
-                break
-            active, (nodes, settled) = active[going], _pull(square, resampled(nodes[going], need[going], segments))
-        indices, nodes, times, need = map(torch.cat, zip(*tight, strict=True))
-        if len(indices):
-            knots = resampled(times, need, segments // SEGMENTS_PER_PIECE)
-            yield indices, Paths(nodes, times).remeshed(knots, DEGREE, smooth=False)
-        active, nodes, need = map(torch.cat, zip(*crowded, strict=True))
-        segments *= 2
-        if len(active):
-            nodes = resampled(nodes, need, segments)
+            sizes = fewest * 2 ** (density * total[:, 0] / fewest).log2().ceil().clamp(min=0)
+            sound = need.isfinite().all(-1) & (sizes <= MAX_SEGMENTS)
+            for size in sizes[sound].long().unique().tolist():
+                done = sound & (sizes == size) & (settled | (rounds_left == 0))
+                going = sound & (sizes == size) & ~done
+                if going.any():
+                    slack[size].append((indices[going], resampled(nodes[going], need[going], size)))
+                if done.any():
+                    times = running_share(lengths[done])
+                    knots = resampled(times, need[done], size // SEGMENTS_PER_PIECE)
+                    seed = Paths(nodes[done], times).remeshed(knots, DEGREE, smooth=False)
+                    tight[size].append((indices[done], seed.nodes, knots))
+        groups = [(indices, *_pull(square, nodes, density)) for indices, nodes in _joined(slack)]
+    return ((indices, Paths(nodes, knots)) for indices, nodes, knots in _joined(tight))
+
+
+def _joined(bins: Bins) -> list[list[Tensor]]:
+    return [[torch.cat(column) for column in zip(*rows, strict=True)] for rows in bins.values()]
 
 
 def _measure(square: Lagrangian, nodes: Tensor) -> tuple[Tensor, Tensor]:
@@ -61,10 +69,10 @@ def _measure(square: Lagrangian, nodes: Tensor) -> tuple[Tensor, Tensor]:
     return lengths, (1 + mismatch.clamp(min=0) / 2).acosh()
 
 
-def _pull(square: Lagrangian, nodes: Tensor) -> tuple[Tensor, Tensor]:
+def _pull(square: Lagrangian, nodes: Tensor, density: int) -> tuple[Tensor, Tensor]:
     """Two Newton steps for the polylines whose spacing is good enough to trust, and which of them have settled."""
     lengths, change = _measure(square, nodes)
-    ready = change.amax(-1) < 3
+    ready = density * change.amax(-1) < 3
     settled = torch.zeros_like(ready)
     paths, settled[ready] = relax(square, Paths(nodes[ready], running_share(lengths[ready])), 1e-3, steps=2)
     nodes[ready] = paths.nodes

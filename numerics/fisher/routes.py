@@ -1,4 +1,4 @@
-"""Where to start a geodesic. A bent surface can have several between two points, and Newton's method finds the nearest."""
+"""Where to start a geodesic: a bent surface can have several between two points, and Newton finds the nearest."""
 
 from __future__ import annotations
 

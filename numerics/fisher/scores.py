@@ -56,7 +56,7 @@ def _rules(law: Distribution) -> Iterator[tuple[Tensor, Tensor]]:
     if law.event_shape:
         raise ValueError(
             f"{type(law).__name__} has no exact Fisher information here: its observations are vectors, and it is "
-            "neither a product, an exponential family nor enumerable. Give its metric as Metric(function)."
+            "neither a product, an exponential family nor enumerable. Estimate it with sampled_metric."
         )
     support: Any = getattr(law.support, "base_constraint", law.support)
     if support.is_discrete:
