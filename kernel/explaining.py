@@ -67,8 +67,10 @@ def worked(case: Case) -> list[str]:
             term, wanted = args[0], Truth.HOLDS if fails else Truth.FAILS
         elif op == ("and" if fails else "or") and (parts := [a for a in args if is_(a, wanted, at)]):
             term = parts[0]
-        elif op == ("forall" if fails else "exists"):
+        elif op in ("forall", "exists"):
             ends = [value(end, at) for end in args[2:]]
+            if op != ("forall" if fails else "exists") and not (ends and ends[0] is ends[1]):
+                break  # every point matters, and there is more than one
             points = [value(meaning.variables[args[0]], at)] if args[0] in meaning.variables else []
             if ends and all(end.op == "const" for end in ends):
                 points = map(lift, range(int(ends[0].data), int(ends[1].data) + 1)[:MAX_UNROLLED])

@@ -48,7 +48,9 @@ class Case:
     def is_confined(self) -> bool:
         """Whether each symbol has a value, and one of its own sort."""
         meaning = self.interpret
-        return not meaning.missing and truth(all_of([meaning.confinement, *map(defined, meaning.values)])) is Truth.HOLDS
+        if meaning.missing or any(value.free for value in meaning.values):
+            return False
+        return truth(all_of([meaning.confinement, *map(defined, meaning.values)])) is Truth.HOLDS
 
     @cached_property
     def conclusion(self) -> Truth:

@@ -18,7 +18,7 @@ from .rewrite import binder, in_range, instance, substitute, unfold
 from .smtlib import Script
 from .terms import BINDERS, INT, REAL, TRUE, ZERO, Term, fits, fresh, lift, make, variable
 
-REPLAYS = ("coverings", "linearisation")  # cvc5's engines
+REPLAYS = ("coverings", "linearisation", "coverings alone")  # cvc5's engines
 _KEY = object()
 
 
@@ -182,7 +182,7 @@ def solve(
     script = Script([*given, *(fact.formula for fact in facts), negation(goal)], flat, opaque).text
     _require(solvers.ask(script, engine, limit).status == "unsat", "z3 found no proof")
     for replayer in REPLAYS:
-        status = solvers.ask(script, replayer, 8_000 + limit // 8).status
+        status = solvers.ask(script, replayer, 50_000 + limit // 2).status
         if status == "unsat":
             return _theorem(given, goal, *facts, method="z3, replayed by cvc5", script=script)
         _require(status != "sat", "z3 and cvc5 disagree")

@@ -14,6 +14,7 @@ _TACTICS = {
 }
 _CVC5_OPTIONS = {
     "coverings": {"nl-cov": "true", "nl-ext": "light", "enum-inst": "true"},
+    "coverings alone": {"nl-cov": "true", "nl-ext": "none"},
     "linearisation": {"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true", "enum-inst": "true"},
 }
 

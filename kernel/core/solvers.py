@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("solver_process.py"))]
-UNITS_PER_SECOND = {"smt": 1_000_000, "nlsat": 1_000_000, "coverings": 50_000, "linearisation": 50_000}
-PATIENCE = 60  # seconds of wall time, beyond the CPU limit, before a child that sleeps is killed
+UNITS_PER_SECOND = 300_000  # a slow rate for both solvers
 
 _children: dict[int, subprocess.Popen[str]] = {}  # by process id, so that a forked worker starts its own
 
@@ -27,23 +26,28 @@ class Answer:
 
 @lru_cache(maxsize=2048)
 def ask(script: str, engine: str, limit: int, want_core: bool = False) -> Answer:
-    """`engine` is z3's `smt` or `nlsat`, or cvc5's `coverings` or `linearisation`."""
+    """`engine` is z3's `smt` or `nlsat`, or one of cvc5's; see `solver_process.py`."""
     child = _children.get(os.getpid())
     if child is None or child.poll() is not None:
         pipe = subprocess.PIPE
         child = subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
         _children[os.getpid()] = child
     assert child.stdin and child.stdout
-    seconds = 0.3 + limit / UNITS_PER_SECOND[engine]  # some steps of both solvers ignore their resource limits
+    seconds = 0.3 + limit / UNITS_PER_SECOND  # some steps of both solvers ignore their resource limits
     try:
         print(json.dumps([seconds, script, engine, limit, want_core]), file=child.stdin, flush=True)
-        ready, _, _ = select.select([child.stdout], [], [], PATIENCE + 20 * seconds)
+        ready, _, _ = select.select([child.stdout], [], [], patience(seconds))
         return Answer(**json.loads(child.stdout.readline() if ready else ""))
     except BaseException as error:
         stop()
         if isinstance(error, OSError | json.JSONDecodeError):
             return Answer("killed", limit)
         raise
+
+
+def patience(seconds: float) -> float:
+    """The wall time after which a child that has not used up its CPU time, as when it sleeps, is killed."""
+    return 60 + 20 * seconds
 
 
 def stop() -> None:

@@ -87,7 +87,7 @@ def by_known_signs(prover: Prover, given: Given, goal: Term) -> Theorem:
         return sides if len(sides) == 1 else []
 
     signs = [term for term in given if subject(term) and term.free <= goal.free]
-    large = [side for term in signs for side in subject(term) if side.op == "add" and has([side], "nonlinear")]
+    large = [side for term in signs for side in subject(term) if side.op == "add" and has([side], "nonlinear", "analytic")]
     if not large or not subject(goal):
         raise Unproved("no such signs are given")
     with prover.budget.attempt():

@@ -54,6 +54,9 @@ class Floats:
         """Between -1 and 1: above 0 where the formula clearly holds, below where it clearly fails."""
         return self.value(formula)
 
+    def fails(self, formula: Term) -> Array:
+        return ~self.holds(formula) & ~np.isnan(self.margin(formula))
+
     def holds(self, formula: Term) -> Array:
         """Where the formula seems to hold, counting a tie as its sides being equal."""
         op, args = formula.op, formula.args
@@ -62,7 +65,7 @@ class Floats:
         if op == "implies":
             return ~self.holds(args[0]) | self.holds(args[1])
         if op == "not":
-            return ~self.holds(args[0]) & ~np.isnan(self.margin(args[0]))
+            return self.fails(args[0])
         if op == "eq" and args[0].sort == BOOL:
             return self.holds(args[0]) == self.holds(args[1])
         return self.margin(formula) > 0 if op == "lt" else self.margin(formula) >= 0
@@ -90,7 +93,7 @@ class Floats:
         if op == "add":
             return sum(values), sum(errors) + ROUNDING * sum(map(np.abs, values))
         function = _FUNCTIONS.get(op, lambda *xs: math.prod(xs))
-        value = function(*values)
+        value = np.where(np.isinf(value := function(*values)), np.nan, value)
         error = ROUNDING * np.abs(value) + 1e-300 * (op not in ("abs", "min", "max"))
         for k, shift in enumerate(errors):
             if np.any(shift):

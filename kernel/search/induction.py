@@ -2,7 +2,7 @@
 
 from ..core import rules
 from ..core.folding import all_of, implies
-from ..core.intervals import bounding_box
+from ..core.intervals import bounding_box, holds_everywhere
 from ..core.rules import Theorem, Unproved
 from ..core.terms import INT, Term, free_variables, lift
 from . import smt
@@ -24,7 +24,7 @@ def by_induction(prover: Prover, given: Given, goal: Term) -> Theorem:
 
 def induct(prover: Prover, given: Given, goal: Term, n: Term, start: int) -> Theorem:
     """Hypotheses about `n` travel with the goal."""
-    moving = [term for term in given if n in term.free]
+    moving = [term for term in given if n in term.free and not holds_everywhere(implies(n >= start, term), 1)[0]]
     fixed = [term for term in given if n not in term.free]
     every = prover.complete(fixed, rules.induction(implies(all_of(moving), goal), n, lift(start)))
     here = rules.cut([every], rules.specialise(every.goal, n))

@@ -9,6 +9,7 @@ import numpy as np
 from ..core import rules
 from ..core.algebra import normal_form
 from ..core.calculus import differentiate, is_continuous
+from ..core.domain import defined
 from ..core.folding import fold, product
 from ..core.rewrite import substitute
 from ..core.rules import Theorem, Unproved
@@ -84,6 +85,8 @@ def _anchors(given: Given, form: Term, slope: Term, x: Term) -> list[Term]:
 
 
 def _bears_out(floats: Floats, f: Term, slope: Term, x: Term, anchor: Term) -> bool:
+    if floats.fails(defined(anchor)).any():
+        return False
     start, end = floats.value(anchor), floats.value(x)
     at_anchor = Floats({**floats.points, x: start}).sign(f)
     if not floats.size or np.isnan(at_anchor).mean() > 0.2 or (floats.sign(substitute(f, {x: anchor})) < 0).any():

@@ -58,7 +58,7 @@ def solve(
 def ask(budget: Budget, script: Script, engine: str, limit: int, want_core: bool = False) -> solvers.Answer:
     budget.spend(OVERHEAD + len(script.text))
     answer = solvers.ask(script.text, engine, limit, want_core)
-    budget.spent += answer.work + (500_000 if answer.status == "killed" else 0)
+    budget.spent += 400_000 + 3 * limit if answer.status == "killed" else answer.work
     return answer
 
 
@@ -84,7 +84,7 @@ def _replay(
     try:
         return rules.solve(given, goal, facts, engine, limit, script.flat, opaque)
     except Unproved as failure:
-        budget.spent += 150_000 + limit
+        budget.spent += 300_000 + 2 * limit
         budget.obstacle = str(failure)
         raise
 

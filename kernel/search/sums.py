@@ -15,6 +15,7 @@ from .induction import induct
 from .prover import Given, Prover, flatten
 from .shapes import coefficient, factors, gap, ground, has, is_comparison, minus, size, summands
 from .structure import without_structure
+from .tangents import slack
 
 TERMWISE = 700_000  # the effort that one termwise inequality may take
 
@@ -60,7 +61,7 @@ class _Knowledge:
                 step = rules.rewrite(self.goal, [fact.goal for fact in equations])
                 return rules.cut([*equations, by_identity(self.prover, self.given, rewritten)], step)
         facts += quantifiers.instances(self.given, [self.goal, *self.plain, *(fact.goal for fact in facts)])
-        with self.prover.budget.attempt(min(self.prover.budget.left / 3, 1_500_000)):
+        with self.prover.budget.attempt(min(self.prover.budget.left / 2, 1_500_000)):
             shown = flatten([*self.plain, *(fact.goal for fact in facts)])
             return rules.cut(facts, without_structure(self.prover, shown, self.goal))
         return None
@@ -200,12 +201,8 @@ class _Range:
             for atom in (a for a in ground(body) if a.op in ("log", "exp") and self.index in a.free):
                 for slope, _ in filter(None, [coefficient(body, atom)]):
                     weight, u = _monomial(slope, self.index), atom.args[0]
-                    if atom.op == "exp":
-                        self.local.append(rules.lemma("exp tangent", u, t))
-                        yield from self._tangent(weight, u, make("exp", u) - make("exp", t) * (1 + u - t), t)
-                    for v in (1 / u, u) if atom.op == "log" else ():
-                        self.local.append(rules.lemma("log tangent", v, t))
-                        yield from self._tangent(weight, v, v / t - 1 + make("log", t) - make("log", v), t, t > 0)
+                    for v in (unfold(1 / u), u) if atom.op == "log" else (u,):
+                        yield from self._tangent(atom.op, weight, v, t)
         basis = [ONE, *self.monomials]
         for a, c in combinations(basis, 2):
             for b in (b for b in basis if b is not a and b is not c and normal_form(minus(a * c, b * b)) is ZERO):
@@ -213,9 +210,14 @@ class _Range:
                     sa, sb, sc = map(self._mass, (a, b, c))
                     yield [self._at(facts, t, value) for value in (sb / sa, (sc + 1) / (2 * sb))]
 
-    def _tangent(self, weight: Term, u: Term, tangent: Term, t: Term, *assumed: Term) -> Iterator[list[Theorem]]:
-        moment, assumed = normal_form(weight * u), tuple(map(unfold, assumed))
-        facts = self._bound(unfold(weight * tangent), *assumed, points=self.goal.op != "le")
+    def _tangent(self, op: str, weight: Term, u: Term, t: Term) -> Iterator[list[Theorem]]:
+        moment, assumed = normal_form(weight * u), [unfold(t > 0)] * (op == "log")
+        facts = []
+        with self.prover.budget.attempt(2 * TERMWISE):
+            room = slack(self.prover, op, -1 if op == "log" else 1, u, t)
+            self.local.append(self.prover.complete([*self.inside, *assumed], room))
+            facts = self._bound(product([weight, room.goal.args[1]]), *assumed, points=self.goal.op != "le")
+            self.local.pop()
         if len(facts) == 2:
             masses = [self._mass(body) for body in (moment, weight)]
             signs = [fact for mass in masses if mass.op == "sum" for fact in self._bound(mass.args[1], whole=mass)]

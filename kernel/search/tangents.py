@@ -13,9 +13,14 @@ from . import smt
 from .analysis import glue, positives
 from .floats import Floats
 from .prover import Given, Prover
-from .shapes import coefficient, gap, ground, has
+from .shapes import coefficient, gap, ground
 
 _U, _AT = variable("#argument", REAL), variable("#point", REAL)
+_TANGENTS = {
+    ("exp", 1): make("exp", _AT) * (1 + _U - _AT),
+    ("log", 1): make("log", _AT) + 1 - _AT / _U,
+    ("log", -1): make("log", _AT) + _U / _AT - 1,
+}
 
 
 class Bound(NamedTuple):
@@ -23,8 +28,7 @@ class Bound(NamedTuple):
 
     tangent: Term
     weight: Term
-    slack: Term  # in the general argument and point of contact
-    values: dict[Term, Term]  # of those two
+    which: tuple[str, int, Term, Term]  # the arguments of `slack`
 
 
 def by_tangents(prover: Prover, given: Given, goal: Term) -> Theorem:
@@ -55,25 +59,27 @@ def _choices(whole: Term, floats: Floats) -> Iterator[dict[Term, Bound]]:
 
 
 def _bound(atom: Term, slope: Term, at: Term, floats: Floats) -> Bound | None:
-    signs, there = floats.sign(slope), make(atom.op, _AT)
-    if not (signs < 0).any():
-        tangent, sign = there + 1 - _AT / _U if atom.op == "log" else there * (1 + _U - _AT), 1
-    elif atom.op == "log" and not (signs > 0).any():
-        tangent, sign = there + _U / _AT - 1, -1
-    else:
+    signs = floats.sign(slope)
+    sign = -1 if (signs < 0).any() else 1
+    if sign < 0 and (atom.op == "exp" or (signs > 0).any()):
         return None
-    values = {_U: atom.args[0], _AT: at}
-    return Bound(substitute(tangent, values), product([sign, slope]), unfold(sign * (make(atom.op, _U) - tangent)), values)
+    tangent = substitute(_TANGENTS[atom.op, sign], {_U: atom.args[0], _AT: at})
+    return Bound(tangent, product([sign, slope]), (atom.op, sign, atom.args[0], at))
+
+
+def slack(prover: Prover, op: str, sign: int, u: Term, at: Term) -> Theorem:
+    """That exp or log at `u` lies above (sign 1) or below (sign -1) the bound that touches it at `at`."""
+    facts = [lemma(f"{op} tangent", *pair) for pair in ((_U, _AT), (_AT, _U))]
+    goal = unfold(sign * (make(op, _U) - _TANGENTS[op, sign]) >= 0)
+    general = smt.solve(prover.budget, [_U > 0, _AT > 0] if op == "log" else [], goal, facts)
+    return rules.instantiate(general, {_U: u, _AT: at})
 
 
 def _conclude(prover: Prover, given: Given, goal: Term, rest: Term, bounds: Sequence[Bound]) -> Theorem:
     proofs, pieces = [prover.prove(given, fold("le", [ZERO, rest]))], []
-    for _, weight, slack, values in bounds:
-        op = "log" if has([slack], "log") else "exp"
-        facts = [lemma(f"{op} tangent", *pair) for pair in ((_U, _AT), (_AT, _U))]
-        general = smt.solve(prover.budget, [_U > 0, _AT > 0] if op == "log" else [], fold("le", [ZERO, slack]), facts)
-        signs = [prover.complete(given, rules.instantiate(general, values)), prover.prove(given, fold("le", [ZERO, weight]))]
-        parts = [substitute(slack, values), weight]
+    for _, weight, which in bounds:
+        signs = [prover.complete(given, slack(prover, *which)), prover.prove(given, fold("le", [ZERO, weight]))]
+        parts = [signs[0].goal.args[1], weight]
         pieces.append(make("mul", *parts))
         proofs.append(glue(prover, signs, pieces[-1] >= 0, parts))
     split = make("add", goal.args[0], rest, *pieces) == goal.args[1]
