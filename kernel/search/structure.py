@@ -30,7 +30,7 @@ def without_structure(prover: Prover, given: Given, goal: Term) -> Theorem:
         with prover.budget.attempt():
             return by_identity(prover, given, goal)
     if not has([*given, goal], "nonlinear", "analytic"):
-        return smt.solve(prover.budget, given, goal)
+        return smt.solve(prover.budget, given, goal, limit=200_000)
     everything = [*ground(*given, goal)]
     opaque = [t for t in everything if t.op in ("apply", "sum", "entropy") and t.sort in (*NUMBERS, BOOL)]
     applied = [term.data for term in opaque if term.op == "apply"]
