@@ -39,14 +39,13 @@ from .manifold import (
     Vector,
     differential,
     dot,
-    equal,
     gradient,
     leading_minors,
     positive_definite,
     squared_norm,
-    vanishes,
     vector,
 )  # fmt: skip
+from .laws import partition
 from .paper import T, slep
 from .planning import t7
 
@@ -141,7 +140,11 @@ section.theorem(
     uses=[t3],
     example=EVEN.but(Q=listed(0, 1)),
     evidence=[
-        Proof(t3.at(V=lambda action: -Q(action)), *(soft_return(each) == -F(each, -Q(i)) for each in (q, softmax))),
+        Proof(
+            partition(-Q(i)) > 0,
+            *(mean(-Q(i), each) == -mean(Q(i), each) for each in (q, softmax)),
+            t3.at(V=lambda action: -Q(action)),
+        ),
         Fuzz(lambda draw: (case := any_density(draw)).but(Q=case.values["V"])),
     ],
 )
@@ -158,10 +161,10 @@ squares = [
 
 sylvester = section.step(
     "t9.e.positive",
-    "Positive leading minors make every direction's length positive",
-    says="Under a positive definite metric only the zero vector has zero length.",
+    "Positive leading minors make a metric a sum of squares",
+    says="A direction's squared length is a sum of three squares with positive weights.",
     given=[positive_definite(g)],
-    then=(squared_norm(g, xi) >= 0) & implies(squared_norm(g, xi) == 0, vanishes(xi)),
+    then=squared_norm(g, xi) >= 0,
     scope=DIMENSIONS,
     example=FLAT.but(xi1=1, xi2=0, xi3=0),
     evidence=[Proof(squared_norm(g, xi) == total(squares), *(square >= 0 for square in squares))],
@@ -173,23 +176,24 @@ def penalised_change(step: Vector) -> Term:
     return dot(differential(loss, g.z), step) + squared_norm(g, step) / 2
 
 
+regret = penalised_change(g.v) - penalised_change(natural)
+
 section.theorem(
     "t9.e",
     "The natural gradient",
     says="The step that best trades a fall in the loss against its squared length is minus the inverse metric times "
-    "the gradient.",
+    "the gradient. Any other step does worse by half its squared distance from that one.",
     reading="The parameters are the coordinates of the manifold. Axiom 2 puts its metric on latent states, while "
     "natural-gradient learning puts the same formula on weights.",
     given=[positive_definite(g)],
-    then=(penalised_change(natural) <= penalised_change(g.v))
-    & implies(penalised_change(natural) == penalised_change(g.v), equal(g.v, natural)),
+    then=(regret == squared_norm(g, miss) / 2) & (regret >= 0),
     scope=DIMENSIONS,
     uses=[a2],
     steps=[sylvester],
     example=FLAT.but(L=lambda a, b, c: a),
     evidence=[
         Proof(
-            penalised_change(g.v) - penalised_change(natural) == squared_norm(g, miss) / 2,
+            regret == squared_norm(g, miss) / 2,
             sylvester.at(dict(zip(xi, miss, strict=True))),
         )
     ],

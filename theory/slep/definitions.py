@@ -39,6 +39,7 @@ from .manifold import (
 )  # fmt: skip
 from ...kernel.authoring import implies
 from .textbook import staying
+from ...kernel.authoring import sqrt
 from .paper import slep
 from .setting import COIN, r1, r2, r4, s1
 
@@ -181,6 +182,18 @@ old_chart = Metric("g", w, [[moved(entry, SPACE.z, phi) for entry in row] for ro
 new_chart = Metric("g'", w, pulled_back(old_chart.matrix, phi, w))
 RESCALED = FLAT.but(w1=0, w2=0, w3=0, phi1=lambda a, b, c: 2 * a, phi2=lambda a, b, c: b, phi3=lambda a, b, c: c)
 
+before, after, factor = reals("D D' J")
+
+root_scales = section.step(
+    "d5.root",
+    "A square factor leaves a square root as its absolute value",
+    says="If a positive determinant is multiplied by J², its square root is multiplied by the size of J.",
+    given=[before > 0, factor != 0, after == factor**2 * before],
+    then=(after > 0) & (sqrt(after) == abs(factor) * sqrt(before)),
+    example=Witness({"D'": 4}, D=1, J=-2),
+    evidence=[Proof()],
+)
+
 volume_is_invariant = section.step(
     "d5.invariant",
     "Riemannian volume does not depend on the chart",
@@ -189,7 +202,9 @@ volume_is_invariant = section.step(
     then=(determinant(new_chart.matrix) > 0) & (volume(new_chart) == abs(jacobian) * volume(old_chart)),
     scope=DIMENSIONS,
     example=RESCALED,
-    evidence=[Proof(determinant(new_chart.matrix) == jacobian**2 * determinant(old_chart.matrix))],
+    evidence=[
+        Proof(root_scales.at({before: determinant(old_chart.matrix), after: determinant(new_chart.matrix)}, J=jacobian))
+    ],
 )
 
 d5 = section.definition(

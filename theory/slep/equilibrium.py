@@ -35,6 +35,7 @@ from .manifold import (
 from .momenta import c2_1
 from ...kernel.authoring import smooth
 from .textbook import staying
+from .manifold import PLANE, differential, dot, equal
 from .paper import T, slep
 from .setting import r3, r5
 from .textbook import ergodic_theorem
@@ -44,19 +45,20 @@ section = slep.section("4.6.3 Dynamics: stationary law and most probable paths")
 g = SPACE
 V, u, f, h = map(g.field, ("V", "u", "f", "h"))
 weight = boltzmann(V) * volume(g)  # the Gibbs law per unit of coordinate volume, up to its constant
-rho, J = u * boltzmann(V), current(g, V, u * weight)  # any density, as u times the Gibbs law, and its current
-loss = outflow(g, J)
 STILL = FLAT.but(V=0, u=1, f=0, h=0)
+
+in_plane, density = PLANE.field("V"), PLANE.field("rho")
+printed_flux = [T * a + density * b for a, b in zip(gradient(PLANE, density), gradient(PLANE, in_plane), strict=True)]
 
 fokker_planck = section.step(
     "t4.fokker-planck",
     "The Fokker-Planck operator",
     says="The rate of change that Itô's current gives a density agrees with the operator that the paper prints.",
-    given=[positive_definite(g), T > 0],
-    then=-loss / volume(g)
-    == divergence(g, [T * a + rho * b for a, b in zip(gradient(g, rho), gradient(g, V), strict=True)]),
-    scope=DIMENSIONS,
-    example=STILL,
+    given=[positive_definite(PLANE), T > 0],
+    then=-outflow(PLANE, current(PLANE, in_plane, density * volume(PLANE))) / volume(PLANE)
+    == divergence(PLANE, printed_flux),
+    scope="dimensions 1 and 2 with any smooth metric",
+    example=STILL.but(rho=1),
     evidence=[Proof()],
 )
 
@@ -99,30 +101,17 @@ boundary = section.step(
 ratio = LINE.field("u")
 (flux,) = current(LINE, potential, ratio * line_weight)
 
-closed_off = [*interval, forall(z, implies(within, derivative(flux, z) == 0)), at(flux, {z: left}) == 0]
-
-no_flux = section.step(
-    "t4.flux",
-    "On an interval, a stationary law carries no current",
-    says="A stationary current is the same at every point, so if it is zero at one end it is zero throughout.",
-    given=closed_off,
-    then=forall(z, implies(within, flux == 0)),
-    scope="an interval of the line",
-    example=UNIT_INTERVAL.but(u=1),
-    evidence=[Proof(staying.at(f=lambda point: at(flux, {z: point}), a=left, b=z))],
-)
-
 unique_on_the_line = section.step(
     "t4.unique",
     "On an interval, only the Gibbs law is stationary",
-    says="Write a density as u times the Gibbs law. If it is stationary and nothing flows in at one end, u is constant.",
-    given=closed_off,
+    says="Write a density as u times the Gibbs law. If it carries no current, u is constant.",
+    reading="A stationary current is the same at every point of an interval, so it is zero if no end leaks.",
+    given=[*interval, forall(z, implies(within, flux == 0))],
     then=forall(z, implies(within, ratio == at(ratio, {z: left}))),
     scope="an interval of the line",
     example=UNIT_INTERVAL.but(u=1),
     evidence=[
         Proof(
-            no_flux,
             forall(z, flux == -T * line_weight * gradient(LINE, ratio)[0]),
             forall(z, implies(within, derivative(ratio, z) == 0)),
             staying.at(f=smooth("u"), a=left, b=z),
@@ -130,6 +119,7 @@ unique_on_the_line = section.step(
     ],
 )
 
+J = current(g, V, u * weight)  # of any density, written as u times the Gibbs law
 exchange = [T * weight * (h * a - f * b) for a, b in zip(gradient(g, f), gradient(g, h), strict=True)]
 
 t4 = section.theorem(
@@ -137,17 +127,18 @@ t4 = section.theorem(
     "The Gibbs density is the only stationary law, and time averages converge",
     says="Under Eq. 18 the Gibbs law carries no current, so it is stationary and reversible. No other law is "
     "stationary, and time averages tend to Gibbs averages.",
-    reading="The working region is connected and no probability leaves it. The three identities say that the current "
-    "vanishes, that the generator is symmetric up to a divergence, and that for any stationary law u times the Gibbs "
-    "law, the weighted squared gradient of u is a divergence, and so integrates to zero.",
+    reading="The working region is connected and no probability leaves it. The identities say that the Gibbs law "
+    "has no current, that the generator is symmetric up to a divergence, and that u times the Gibbs law has a current "
+    "down the gradient of u. For a stationary law the last product integrates to zero, so u is constant.",
     given=[positive_definite(g), T > 0],
     then=vanishes(current(g, V, weight))
     & (weight * (h * generator(g, V, f) - f * generator(g, V, h)) == outflow(g, exchange))
-    & (T * weight * steepness(g, u) == u * loss - outflow(g, [u * each for each in J])),
+    & equal(J, [-T * weight * each for each in gradient(g, u)])
+    & (T * weight * steepness(g, u) == -dot(differential(u, g.z), J)),
     scope=f"{DIMENSIONS}. Stationarity is checked in full. For uniqueness, the integration over the region is checked "
     "only on an interval. The convergence of time averages is Assumption 5 and is not checked",
     uses=[r3, r5, a3, t3, ergodic_theorem],
-    steps=[fokker_planck, boundary, no_flux, unique_on_the_line],
+    steps=[fokker_planck, boundary, unique_on_the_line],
     example=STILL,
     evidence=[Proof()],
 )

@@ -46,7 +46,10 @@ gibbs_inequality = section.step(
     then=(KL(q, p) >= 0) & (KL(p, p) == 0),
     scope=FINITE,
     example=EVEN.but(p="1/2"),
-    evidence=[Proof(*termwise, integral(excess) >= 0), Fuzz(any_density)],
+    evidence=[
+        Proof(forall(states, p * (log0(p) - log(p)) * mu(i) == 0), KL(p, p) == 0, *termwise, integral(excess) >= 0),
+        Fuzz(any_density),
+    ],
 )
 
 only_if_equal = section.step(
@@ -59,10 +62,11 @@ only_if_equal = section.step(
     example=EVEN.but(p="1/2"),
     evidence=[
         Proof(
+            p > 0,
+            implies((q > 0) & (q != p), q * (log(p) - log(q)) < p - q),
             *termwise,
             excess * mu(i) <= integral(excess),
             excess == 0,
-            implies((q > 0) & (q != p), q * (log(p) - log(q)) < p - q),
         )
     ],
 )

@@ -83,7 +83,15 @@ equality = section.step(
     then=tight,
     scope=SMOOTH,
     example=STEADY,
-    evidence=[Proof(*grows, forall(t, implies(during, departure == 0)), staying.at(over_the_path), gain == 0, duration * gain == 0)],
+    evidence=[
+        Proof(
+            *grows,
+            forall(t, implies(during, departure == 0)),
+            staying.at(over_the_path),
+            gain == 0,
+            duration * gain == 0,
+        )
+    ],
 )
 
 only_then = section.step(
@@ -97,6 +105,17 @@ only_then = section.step(
     evidence=[Proof(*grows, duration * gain == 0, gain == 0, stalled.at(over_the_path), departure == 0)],
 )
 
+most = real("B")
+
+least_energy = section.step(
+    "lem-1.least",
+    "Both bounds are tight together",
+    says="If distance is at most length, and squared length is at most B, squared distance reaches B only if both do.",
+    given=[0 <= distance, distance <= real("ell"), real("ell") ** 2 <= most],
+    then=(distance**2 <= most) & ((distance**2 == most) == ((real("ell") == distance) & (real("ell") ** 2 == most))),
+    evidence=[Proof()],
+)
+
 lemma_1 = section.lemma(
     "lem-1",
     "Paths of least energy are shortest geodesics at constant speed",
@@ -106,12 +125,15 @@ lemma_1 = section.lemma(
     then=geodesic_equation
     & speed_is_kept
     & (L**2 <= 2 * duration * E)
-    & (tight == steady)
+    & implies(steady, tight)
+    & implies(tight, steady)
     & (distance**2 <= 2 * duration * E)
     & ((distance**2 == 2 * duration * E) == ((L == distance) & tight)),
     scope=f"{DIMENSIONS}, and {SMOOTH}",
     uses=[d4],
     steps=[stationary_is_geodesic, cauchy_schwarz, equality, only_then],
     example=FLAT.but(STEADY.values),
-    evidence=[Proof(stationary_is_geodesic, cauchy_schwarz, equality, only_then)],
+    evidence=[
+        Proof(stationary_is_geodesic, cauchy_schwarz, equality, only_then, least_energy.at(ell=L, B=2 * duration * E))
+    ],
 )

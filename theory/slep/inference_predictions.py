@@ -1,7 +1,6 @@
 """Predictions 2 to 4, on inference. A verdict says whether each follows from its chain, not whether it comes true."""
 
 from ...kernel.authoring import (
-    INT,
     REAL,
     Proof,
     Term,
@@ -23,11 +22,13 @@ from .axioms import a3
 from .concentration import t6
 from .dynamics import onsager_machlup, steepness
 from .equilibrium import TWO_STATES, State, c4_1, equilibrium, level, surprise, t4
-from .laws import i, listed, n, states
+from .laws import i, listed, states
 from .manifold import FLAT, LINE, PLANE, Metric, differential, euler_lagrange, moved, squared_norm, vanishes, vector
 from .manifold import determinant, dot, equal
 from .equilibrium import Z
 from ...kernel.authoring import log
+from ...kernel.authoring import variables
+from .equilibrium import one, another
 from .paper import T, slep
 from .paths import t5
 from .setting import REALISED, WELL, r3
@@ -165,32 +166,26 @@ section.prediction(
     studies=["slep-p3"],
 )
 
-# Prediction 4. A split is a list of n states.
+# Prediction 4.
 
-state = function("x", INT, State)
 slope, intercept = reals("beta alpha")
-residual = surprise(state(i)) - slope * level(state(i)) - intercept
-misfit = summation(states, residual**2)
-moments = [summation(states, residual), summation(states, residual * level(state(i)))]  # zero at the best fit
+(third,) = variables("w", State)
+
+
+def residual(state: Term) -> Term:
+    return surprise(state) - slope * level(state) - intercept
+
 
 section.prediction(
     "pred-4",
     "Self-information is affine in the potential, with one temperature",
-    says="On any split in which V varies, the least-squares line of self-information against V fits exactly, and its "
-    "slope is 1/T.",
+    says="A line of self-information against V through any two states of different potential fits every other state, "
+    "and has slope 1/T. So every split in which V varies gives the same temperature.",
     reading="The states follow the Gibbs law of Theorem 4, and both quantities are measured without error.",
-    given=[*equilibrium, (n >= 2) & (level(state(1)) != level(state(2))), vanishes(moments)],
-    then=(misfit == 0) & (slope == 1 / T),
+    given=[*equilibrium, level(one) != level(another), residual(one) == 0, residual(another) == 0],
+    then=(slope == 1 / T) & (residual(third) == 0),
     uses=[a3, t4, c4_1],
-    example=TWO_STATES.but(n=2, x=listed(0, 1), beta=1, alpha=0),
-    evidence=[
-        Proof(
-            misfit == (log(Z) - intercept) * moments[0] + (1 / T - slope) * moments[1],
-            misfit == 0,
-            *(at(residual**2, {i: k}) <= misfit for k in (1, 2)),
-            *(at(residual, {i: k}) == 0 for k in (1, 2)),
-            (1 / T - slope) * (level(state(1)) - level(state(2))) == at(residual, {i: 1}) - at(residual, {i: 2}),
-        )
-    ],
+    example=TWO_STATES.but(w=0, beta=1, alpha=0),
+    evidence=[Proof(*(surprise(state) == level(state) / T + log(Z) for state in (one, another, third)))],
     studies=["slep-p4"],
 )

@@ -61,7 +61,7 @@ steps = [
         "pred-1.free-energy",
         "Free energy never rises",
         says="Because free energy plus cost never rises, nor does free energy.",
-        note="A saving in cost can pay for a rise. At the Gibbs width a cost of θ² narrows the law, which raises F.",
+        note="A saving in cost can pay for a rise. A cost of θ² narrows a law that is already too narrow, so F rises.",
         given=on_the_plateau,
         then=change(F(theta)) <= 0,
         evidence=[SPREADING.but(theta="3/4", C=lambda x: x**2)],
@@ -71,8 +71,8 @@ steps = [
         "pred-1.continues",
         "With entropy and cost fixed, the mean potential goes on falling",
         says="Under the extra condition of Theorem 8, the mean potential still falls once utility has levelled off.",
-        note="Theorem 8 allows the flow to stop. At a minimum both utility and energy are level, which the paper counts "
-        "as a failure.",
+        note="Theorem 8 allows the flow to stop. At a minimum both utility and energy are level, which the paper "
+        "counts as a failure.",
         given=[*on_the_plateau, change(entropy(theta)) == 0, change(C(theta)) == 0],
         then=change(mean_potential(theta)) < 0,
         evidence=[SPREADING.but(theta=0, S=0)],

@@ -1,7 +1,6 @@
 """Theorem 7 and Corollary 7.1: multipliers and existence for the planning problem."""
 
 from collections.abc import Callable
-from itertools import pairwise
 
 from ...kernel.authoring import (
     Proof,
@@ -11,11 +10,9 @@ from ...kernel.authoring import (
     exists,
     forall,
     implies,
-    notation,
     real,
     reals,
     smooth,
-    total,
 )
 from .axioms import a4
 from .definitions import d8, d9, no_empowerment
@@ -35,6 +32,7 @@ from .manifold import (
 )  # fmt: skip
 from .optimisation import Problem, feasible, known, multipliers, normal, nu, solves, y
 from .setting import bounds
+from .optimisation import along, h
 from .paper import slep
 from .setting import REALISED, WELL, V_min, g_min, r3
 from .textbook import direct_method, multiplier_rule
@@ -58,22 +56,15 @@ stationary_action = section.step(
     evidence=[Proof()],
 )
 
-# A plan on the line takes three steps, each of duration h, through two waypoints that it may choose.
-start, end, h = reals("z0 z1 h")
 line_energy = energy(LINE, LINE.field("V"))
-
-
-def leg(integrand: Term, here: Term, there: Term) -> Term:
-    return h * moved(integrand, [*LINE.z, *LINE.v], [here, (there - here) / h])
-
-
-@notation(r"\int {0} \, dt \left[{1}\right]")
-def along(integrand: Term, waypoints: tuple[Term, ...]) -> Term:
-    return total(leg(integrand, *ends) for ends in pairwise([start, *waypoints, end]))
 
 
 def cost(*waypoints: Term) -> Term:
     return along(line_energy, waypoints)
+
+
+def lagrangian(*place: Term) -> Term:
+    return moved(line_energy, [*LINE.z, *LINE.v], place)
 
 
 def floor(k: int) -> Callable[..., Term]:
@@ -81,52 +72,34 @@ def floor(k: int) -> Callable[..., Term]:
 
 
 plan = Problem("plan", cost, floor(1), floor(2))
-as_textbook = {"f": plan.cost, "h1": plan.slacks[0], "h2": plan.slacks[1]}
+floors = {"h1": plan.slacks[0], "h2": plan.slacks[1]}
 has_solution = exists(y, solves(plan, y))
-has_multipliers = forall(y, implies(solves(plan, y) & normal(plan, y), exists(nu, multipliers(plan, y, nu))))
+has_multipliers = implies(solves(plan, y) & normal(plan, y), exists(nu, multipliers(plan, y, nu)))
 SCOPE = "plans on the line, of three steps and with two floors, for any smooth metric, potential and utilities"
-EASY = WELL.but(z0=0, z1=0, h=1, u1=1, u2=1, c1=0, c2=0, w1=0, w2=0)
-growth = g_min / (2 * h)
-
-
-
-def per_leg(here: Term, there: Term) -> list[Term]:
-    """Hints: what one leg costs beyond its share of the bound, and why that is not negative."""
-    metric, level = (moved(each, LINE.z, [here]) for each in (LINE.matrix[0][0], LINE.field("V")))
-    spare = [(metric - g_min) * (there - here) ** 2 / (2 * h), h * (level - V_min)]
-    share = growth * (there - here) ** 2 + h * V_min
-    return [metric - g_min >= 0, level - V_min >= 0, *(each >= 0 for each in spare), leg(line_energy, here, there) == share + total(spare)]
-
+EASY = WELL.but(z0=0, z1=0, h=1, u1=1, u2=1, c1=0, c2=0, w1=0, w2=0, y1=0, y2=0)
 
 coercive = section.step(
     "t7.coercive",
     "The energy is coercive",
-    says="By Assumption 3, energy grows at least as the squared distance of the waypoints from the endpoints.",
-    given=[bounds, h > 0],
-    then=forall(y, cost(*y) >= growth * ((y[0] - start) ** 2 + (y[1] - end) ** 2) + 3 * h * V_min),
-    scope=SCOPE,
+    says="By Assumption 3, energy grows at least as the square of the velocity.",
+    given=[bounds],
+    then=forall([*LINE.z, *LINE.v], line_energy >= g_min / 2 * LINE.v[0] ** 2 + V_min),
+    scope="the line",
     example=EASY,
-    evidence=[
-        Proof(
-            *(hint for ends in pairwise([start, *y, end]) for hint in per_leg(*ends)),
-            growth * (y[1] - y[0]) ** 2 >= 0,
-            growth * ((y[0] - start) ** 2 + (y[1] - end) ** 2)
-            == growth * (y[0] - start) ** 2 + growth * (end - y[1]) ** 2,
-        )
-    ],
+    evidence=[Proof()],
 )
 
 existence_if_feasible = section.repair(
     "t7.existence.fixed",
     "A best plan exists if any plan meets the floors",
-    says="Assumption 3 makes the energy grow with the distance of the waypoints, so among plans that meet the floors, "
+    says="Assumption 3 makes the energy grow with speed, so among plans that meet the floors, "
     "if there are any, one is best.",
     reading="The manifold is complete and the utilities are continuous.",
     given=[r3, h > 0, feasible(plan, known)],
     then=has_solution,
     scope=SCOPE,
     example=EASY,
-    evidence=[Proof(coercive, direct_method.at(as_textbook, alpha=growth, beta=3 * h * V_min, o1=start, o2=end))],
+    evidence=[Proof(coercive, direct_method.at(floors, L=lagrangian, alpha=g_min / 2, beta=V_min))],
 )
 
 existence = section.step(
@@ -156,7 +129,7 @@ t7 = section.theorem(
     uses=[d8, d9, a4],
     steps=[stationary_action, coercive, existence],
     example=EASY,
-    evidence=[Proof(existence_if_feasible, multiplier_rule.at(as_textbook))],
+    evidence=[Proof(existence_if_feasible, multiplier_rule.at(floors, f=cost))],
 )
 
 # Corollary 7.1. Along a family of paths with parameter s, the control utility is zero throughout.
@@ -183,7 +156,7 @@ section.corollary(
     "With no actions, the control multiplier can be taken to be zero",
     says="With no actions the control utility is zero. Zero is then a valid control multiplier, and it is the only one "
     "if the floor is below zero.",
-    reading="Theorem 7 says only that multipliers exist, so we read the corollary as choosing one. G is the energy less "
+    reading="Theorem 7 says only that multipliers exist, so the corollary may choose one. G is the energy less "
     "the other weighted utilities, along any family of paths with parameter s.",
     given=at_a_solution,
     then=multipliers(control, [s], [exact(0)]) & implies(c < 0, multiplier == 0),

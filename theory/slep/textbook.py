@@ -21,27 +21,16 @@ from ...kernel.authoring import (
     summation,
 )  # fmt: skip
 from .laws import i, listed, n, states
-from .manifold import SPACE, differential, vanishes, vector
 from .optimisation import Problem, feasible, known, multipliers, normal, nu, solves, y
 from ...kernel.authoring import derivative, implies, reals
+from .optimisation import along, h
+from .manifold import LINE
 from .paper import slep
 
 if TYPE_CHECKING:
     from ...kernel.search.fuzz import Draw
 
 section = slep.section("Textbook results")
-
-z, f, level = SPACE.z, SPACE.field("f"), real("k")
-
-constant_is_flat = section.textbook(
-    "tb-constant",
-    "A constant function has zero derivative",
-    says="A function with one value everywhere has vanishing partial derivatives.",
-    source="Rudin, Principles of Mathematical Analysis, Definition 5.1",
-    given=[forall(z, f == level)],
-    then=forall(z, vanishes(differential(f, z))),
-    evidence=[Fuzz(lambda draw: Witness(k=(k := draw.real(-9, 9)), f=k))],
-)
 
 x, a, b = reals("x a b")
 curve, inside = smooth("f"), (a <= x) & (x <= b)
@@ -165,7 +154,8 @@ large_deviations = section.textbook(
 # Minimising a function of two variables above two floors.
 
 problem = Problem("f", smooth("f", 2), smooth("h1", 2), smooth("h2", 2))
-growth, offset, centre = real("alpha"), real("beta"), vector("o", 2)
+growth, offset, lagrangian = real("alpha"), real("beta"), smooth("L", 2)(*LINE.z, *LINE.v)
+paths = Problem("paths", lambda *waypoints: along(lagrangian, waypoints), *problem.slacks)
 
 
 def _corner(draw: "Draw") -> Witness:
@@ -174,23 +164,31 @@ def _corner(draw: "Draw") -> Witness:
     return Witness(
         f=lambda u, v: (u - a) ** 2 + (v - b) ** 2, h1=lambda u, v: u - c, h2=lambda u, v: v - d,
         y1=max(a, c), y2=max(b, d), nu1=2 * max(c - a, 0), nu2=2 * max(d - b, 0),
-        w1=c, w2=d, alpha=1, beta=0, o1=a, o2=b,
+    )  # fmt: skip
+
+
+def _resting(draw: "Draw") -> Witness:
+    """A round trip from the bottom of a well, where staying put is best."""
+    home, depth, mass, room = draw.integer(-3, 3), draw.integer(-3, 3), draw.integer(1, 3), draw.integer(0, 2)
+    return Witness(
+        L=lambda z, v: mass * v**2 + (z - home) ** 2 + depth, alpha=mass, beta=depth, z0=home, z1=home, h=1,
+        h1=lambda u, v: u - home + room, h2=lambda u, v: home - v + room, w1=home, w2=home, y1=home, y2=home,
     )  # fmt: skip
 
 
 direct_method = section.textbook(
     "tb-direct-method",
-    "A coercive cost has a minimiser on a closed set that is not empty",
-    says="If some point is feasible, the floors are continuous and the cost grows without bound, a best point exists.",
-    reading="The term is the form in two variables. Tonelli's theorem is the same statement for paths.",
+    "Tonelli's direct method",
+    says="If some path is feasible, the floors are continuous and the Lagrangian is coercive, a best path exists.",
+    reading="The term is the form for paths of three steps on the line.",
     source="Dacorogna, Direct Methods in the Calculus of Variations, Chapters 3 and 4",
     given=[
-        feasible(problem, known),
-        growth > 0,
-        forall(y, problem.cost(*y) >= growth * ((y[0] - centre[0]) ** 2 + (y[1] - centre[1]) ** 2) + offset),
+        (h > 0) & (growth > 0),
+        feasible(paths, known),
+        forall([*LINE.z, *LINE.v], lagrangian >= growth * LINE.v[0] ** 2 + offset),
     ],
-    then=exists(y, solves(problem, y)),
-    evidence=[Fuzz(_corner, cases=20)],
+    then=exists(y, solves(paths, y)),
+    evidence=[Fuzz(_resting, cases=20)],
 )
 
 multiplier_rule = section.textbook(
