@@ -64,8 +64,8 @@ class Paper:
 
     def repair(self, entry: Entry) -> Entry | None:
         """Its own repair, or for a step that of the claim it belongs to."""
-        ids = [entry.claim.repair, *(other.claim.repair for _, other in entry.supports)]
-        return next((self.everything[id] for id in ids if id in self.everything), None)
+        owners = [entry, *(other for _, other in entry.supports if entry.claim.kind == "step")]
+        return next(filter(None, (self.everything.get(owner.claim.repair or "") for owner in owners)), None)
 
     @cached_property
     def model(self) -> Entry | None:
@@ -96,7 +96,7 @@ class Paper:
     def _root(self, id: str) -> Entry | None:
         """The error within a claim: its broken step, or itself if it is false and leans on nothing false."""
         entry, seen = self.everything[id], set()
-        while (step := entry.result.broken_step) in self.everything and step not in seen:
+        while (step := entry.result.broken_step or "") in self.everything and step not in seen:
             seen.add(step)
             entry = self.everything[step]
         inherited = not seen and any(other in self.everything for other in entry.result.undermined_by)

@@ -1,7 +1,6 @@
 """The files of a report, by name."""
 
 from collections.abc import Collection, Iterator, Sequence
-from importlib.resources import files
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -37,7 +36,7 @@ class Report:
 
     def site(self) -> dict[str, str]:
         lessons = {name: each for name, each in course().items() if self.entries.keys() >= {*each.claims}}
-        written = {file.name: file.read_text("utf-8") for file in (files(__package__) / "static").iterdir()}
+        written = {file.name: file.read_text("utf-8") for file in Path(__file__).with_name("static").iterdir()}
         written |= {f"lessons/{name}.ipynb": notebook(name) for name in lessons}
         environment = rendering.html(self.entries)
         with figures.drawing(trial for trials in self.trials.values() for trial in trials) as drawn:

@@ -16,7 +16,7 @@ ONE_LINE = 60  # characters of LaTeX
 LONGEST = 5_000  # a longer term is folded away as text, and cut
 _TOKEN = re.compile(r" - |\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _DEPTH = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
-_BREAKS = {r"\implies", r"\iff", r"\land", r"\lor", r"\le", r"\ge", r"\ne", "=", "<", ">", "+", " - "}
+_RELATIONS = {r"\implies", r"\iff", r"\land", r"\lor", r"\le", r"\ge", r"\ne", "=", "<", ">"}
 _converter = LatexToMathML(fancy_error=False)
 
 
@@ -64,7 +64,8 @@ def _pieces(source: str) -> Iterator[str]:
         source = source.replace(r"\left(", "(").replace(r"\right)", ")")
     piece, depth = "", 0
     for token in _TOKEN.findall(source):
-        if token in _BREAKS and not depth and len(piece) > ONE_LINE // 3:
+        between_summands = token in ("+", " - ") and piece.rfind("(") <= piece.rfind(")")  # not f(i + 1)
+        if (token in _RELATIONS or between_summands) and not depth and len(piece) > ONE_LINE // 3:
             yield piece
             piece = "{}"  # an operator keeps its spacing only with something on its left
         piece, depth = piece + token, depth + _DEPTH.get(token, 0)

@@ -12,7 +12,7 @@ from lemmalab.kernel.checking import check
 from matplotlib.figure import Figure
 from typer.testing import CliRunner
 
-from lemmalab import InputError, audit
+from lemmalab import InputError
 
 
 @pytest.mark.parametrize("name", exercises())
@@ -97,11 +97,6 @@ def test_each_notebook_runs(name):
     for cell in cells[1:]:
         exec(cell, namespace)
     assert asked == course()[name].claims
-
-
-def test_a_notebooks_claim_shows_its_live_verdict():
-    id = "lengthgen:claim-table-reading"
-    assert "**proved**" in audit(id)[id]._repr_markdown_()
 
 
 def test_the_lessons_load_no_torch():

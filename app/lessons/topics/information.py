@@ -49,15 +49,16 @@ LESSON = Lesson(
         ## Less noise is not always a gain
 
         The HEF paper argues that when all mechanisms but one become too costly, the noise $H(Y \mid X)$ vanishes,
-        and so effective information strictly rises. But $H(Y)$ can fall by just as much. The weak inequality
-        survives, and a strict one needs a reason why the old noise destroyed something.
+        and so effective information strictly rises. But $H(Y)$ can fall too, and the paper's non-degeneracy
+        assumption (NDA) lets it fall by just as much. The weak inequality survives, and a strict one needs a reason
+        why the old noise destroyed something.
         """,
         Claims("hef:thm-6.1.ii", "hef:thm-6.1.ii.fixed", "hef:thm-6.1.ii.structural"),
     ],
     [
         FindCounterexample(
-            prompt="A bit that is flipped with probability a has the effective information below, less 1. Show that "
-            "flipping more often can raise it.",
+            prompt="A bit that is flipped with probability a has effective information 1 + a log₂ a + (1 - a) "
+            "log₂(1 - a). Show that flipping it more often, with probability b, can raise that.",
             assume=["0 < a < b < 1"],
             goal="b*log2(b) + (1 - b)*log2(1 - b) <= a*log2(a) + (1 - a)*log2(1 - a)",
             hint="What does the output tell you if the bit is nearly always flipped?",
