@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from ...kernel.authoring import reals, total, Term, all_of, forall, implies, notation
-from .manifold import LINE, moved, Vector, determinant, differential, dot, vanishes, vector
+from ...kernel.authoring import reals, total, Term, all_of, derivative, forall, implies, notation
+from .manifold import equal, LINE, moved, Vector, determinant, differential, dot, vanishes, vector
 
 y, rival, known, nu = vector("y", 2), vector("r", 2), vector("w", 2), vector("nu", 2)
 
@@ -41,14 +41,15 @@ def multipliers(problem: Problem, point: Vector, nu: Vector) -> Term:
     """Stationarity and complementary slackness, as in Eq. 22."""
     slacks = [slack(*point) for slack in problem.slacks]
     complementary = all_of((each >= 0) & (each * slack == 0) for each, slack in zip(nu, slacks, strict=True))
-    return complementary & vanishes(differential(dot(nu, slacks) - problem.cost(*point), point))
+    pulls = [dot(nu, [derivative(slack, x) for slack in slacks]) for x in point]
+    return complementary & equal(differential(problem.cost(*point), point), pulls)
 
 
-# A path on the line takes three steps, each of duration h, through the two waypoints y.
-start, end, h = reals("z0 z1 h")
+# A path on the line takes three steps, each of unit duration, through the two waypoints y.
+start, end = reals("z0 z1")
 
 
 @notation(r"\int {0} \, dt \left[{1}\right]")
 def along(integrand: Term, waypoints: Vector) -> Term:
     legs = pairwise([start, *waypoints, end])
-    return total(h * moved(integrand, [*LINE.z, *LINE.v], [here, (there - here) / h]) for here, there in legs)
+    return total(moved(integrand, [*LINE.z, *LINE.v], [here, there - here]) for here, there in legs)

@@ -32,7 +32,7 @@ from .manifold import (
 )  # fmt: skip
 from .optimisation import Problem, feasible, known, multipliers, normal, nu, solves, y
 from .setting import bounds
-from .optimisation import along, h
+from .optimisation import along
 from .paper import slep
 from .setting import REALISED, WELL, V_min, g_min, r3
 from .textbook import direct_method, multiplier_rule
@@ -68,15 +68,15 @@ def lagrangian(*place: Term) -> Term:
 
 
 def floor(k: int) -> Callable[..., Term]:
-    return lambda *waypoints: along(LINE.field(f"u{k}"), waypoints) - 3 * h * real(f"c{k}")
+    return lambda *waypoints: along(LINE.field(f"u{k}"), waypoints) - 3 * real(f"c{k}")
 
 
 plan = Problem("plan", cost, floor(1), floor(2))
 floors = {"h1": plan.slacks[0], "h2": plan.slacks[1]}
 has_solution = exists(y, solves(plan, y))
 has_multipliers = implies(solves(plan, y) & normal(plan, y), exists(nu, multipliers(plan, y, nu)))
-SCOPE = "plans on the line, of three steps and with two floors, for any smooth metric, potential and utilities"
-EASY = WELL.but(z0=0, z1=0, h=1, u1=1, u2=1, c1=0, c2=0, w1=0, w2=0, y1=0, y2=0)
+SCOPE = "plans on the line, of three unit steps and with two floors, for any smooth metric, potential and utilities"
+EASY = WELL.but(z0=0, z1=0, u1=1, u2=1, c1=0, c2=0, w1=0, w2=0, y1=0, y2=0)
 
 coercive = section.step(
     "t7.coercive",
@@ -95,7 +95,7 @@ existence_if_feasible = section.repair(
     says="Assumption 3 makes the energy grow with speed, so among plans that meet the floors, "
     "if there are any, one is best.",
     reading="The manifold is complete and the utilities are continuous.",
-    given=[r3, h > 0, feasible(plan, known)],
+    given=[r3, feasible(plan, known)],
     then=has_solution,
     scope=SCOPE,
     example=EASY,
@@ -110,7 +110,7 @@ existence = section.step(
     note="The direct method starts from an admissible path, and nothing says that there is one. A system with no "
     "actions has zero control utility, so no path meets a control floor of 1. The method also needs a closed working "
     "region, which Assumption 3 does not give.",
-    given=[r3, h > 0],
+    given=[r3],
     then=has_solution,
     evidence=[EASY.but(u1=0, c1=1)],
     repair=existence_if_feasible,
@@ -123,13 +123,13 @@ t7 = section.theorem(
     "weighted utility less energy stationary.",
     reading="Axiom 4 presupposes that some plan meets the floors, so we grant that, with a complete manifold and "
     "differentiable utilities. Without it the claim of existence is false, as the broken step shows.",
-    given=[r3, h > 0, feasible(plan, known)],
+    given=[r3, feasible(plan, known)],
     then=has_solution & has_multipliers,
     scope=SCOPE,
     uses=[d8, d9, a4],
     steps=[stationary_action, coercive, existence],
     example=EASY,
-    evidence=[Proof(existence_if_feasible, multiplier_rule.at(floors, f=cost))],
+    evidence=[Proof(multiplier_rule.at(floors, f=cost), existence_if_feasible)],
 )
 
 # Corollary 7.1. Along a family of paths with parameter s, the control utility is zero throughout.

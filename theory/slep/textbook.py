@@ -23,7 +23,7 @@ from ...kernel.authoring import (
 from .laws import i, listed, n, states
 from .optimisation import Problem, feasible, known, multipliers, normal, nu, solves, y
 from ...kernel.authoring import derivative, implies, reals
-from .optimisation import along, h
+from .optimisation import along
 from .manifold import LINE
 from .paper import slep
 
@@ -171,7 +171,7 @@ def _resting(draw: "Draw") -> Witness:
     """A round trip from the bottom of a well, where staying put is best."""
     home, depth, mass, room = draw.integer(-3, 3), draw.integer(-3, 3), draw.integer(1, 3), draw.integer(0, 2)
     return Witness(
-        L=lambda z, v: mass * v**2 + (z - home) ** 2 + depth, alpha=mass, beta=depth, z0=home, z1=home, h=1,
+        L=lambda z, v: mass * v**2 + (z - home) ** 2 + depth, alpha=mass, beta=depth, z0=home, z1=home,
         h1=lambda u, v: u - home + room, h2=lambda u, v: home - v + room, w1=home, w2=home, y1=home, y2=home,
     )  # fmt: skip
 
@@ -183,7 +183,7 @@ direct_method = section.textbook(
     reading="The term is the form for paths of three steps on the line.",
     source="Dacorogna, Direct Methods in the Calculus of Variations, Chapters 3 and 4",
     given=[
-        (h > 0) & (growth > 0),
+        growth > 0,
         feasible(paths, known),
         forall([*LINE.z, *LINE.v], lagrangian >= growth * LINE.v[0] ** 2 + offset),
     ],
