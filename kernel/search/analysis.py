@@ -78,6 +78,23 @@ def by_normal_forms(prover: Prover, given: Given, goal: Term, levels: Sequence[i
     raise Unproved("normal forms were not enough")
 
 
+def by_restating(prover: Prover, given: Given, goal: Term) -> Theorem:
+    """Go on with the goal as one factored quotient."""
+    equation, form = restated(prover, given, goal, factor=True)
+    if size(form) > size(goal):
+        raise Unproved("the normal form is no simpler")
+    proof = prover.prove(given, fold(goal.op, [ZERO, form]))
+    return glue(prover, [equation, proof], goal, [*(side for side in goal.args if side not in set(ground(form))), form])
+
+
+def by_own_hypotheses(prover: Prover, given: Given, goal: Term) -> Theorem:
+    """Drop the hypotheses that bring in other variables. The samples soon show when those are needed."""
+    own = [term for term in given if term.free <= goal.free]
+    if len(own) == len(given):
+        raise Unproved("there are no other variables")
+    return prover.prove(own, goal)
+
+
 def by_known_signs(prover: Prover, given: Given, goal: Term) -> Theorem:
     """The sign of something built from large expressions whose signs are given, without looking inside those."""
 
@@ -113,7 +130,7 @@ def by_factors(prover: Prover, given: Given, goal: Term, lone: bool = False) -> 
     floats = prover.samples(given, goal)
     signs = {base: set(np.unique(floats.sign(base)).tolist()) & {-1, 0, 1} for base, _ in parts}
     steady = all(len(found) == 1 for base, found in signs.items() if not is_mixed(base))
-    if lone != (steady and sum(map(is_mixed, signs)) == 1):
+    if lone != (steady and sum(is_mixed(base) for base, k in parts if k > 0) == 1):
         raise Unproved("these factors are for another time")
     with prover.within("factors", 8):
         for base, k in parts:
@@ -215,6 +232,7 @@ def by_change_of_variable(prover: Prover, given: Given, goal: Term) -> Theorem:
     if goal.op not in ("lt", "le"):
         raise Unproved("the goal is not an inequality")
     arguments = [t.args[0] for t in ground(goal) if t.op in ("exp", "log", "tanh") and t.args[0].args and t.free]
+    arguments = [argument for argument in arguments if argument.op != "mul" or has([argument], "nonlinear")]
     arguments += [normal_form(a / b) for a, b in combinations([t.args[0] for t in ground(goal) if t.op == "log" and t.free], 2)]
     t = fresh(variable("#u", REAL), goal, *given)
     with prover.within("change of variable"):

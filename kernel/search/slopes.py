@@ -53,8 +53,9 @@ def _plans(prover: Prover, given: Given, form: Term, floats: Floats) -> Iterator
                 if not is_continuous(f, x):
                     continue
                 slope = normal_form(differentiate(f, x), positives(given, f))
-                hard = [base for base, _ in factors(slope) if is_mixed(base)]
+                hard = [base for base, k in factors(slope) if k % 2 and k > 0 and is_mixed(base)]
                 difficulty = bool(hard) + sum(is_analytic(term) and x in term.free for term in ground(*hard))
+                difficulty += 2 * len({y for base in hard for y in base.free} - {x})
                 for anchor in _anchors(given, form, slope, x):
                     prover.budget.spend(3_000)
                     if _bears_out(floats, f, slope, x, anchor):

@@ -12,7 +12,7 @@ from ..core.terms import TRUE, Term
 from . import analysis, instances, matching, slopes, smt, squares, sums, tangents
 from .induction import by_induction
 from .prover import Given, Prover, Tactic
-from .shapes import has, is_comparison, size
+from .shapes import ground, has, is_comparison, size
 from .structure import by_instances
 
 
@@ -28,7 +28,11 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
         yield analysis.by_known_signs, 0.3
     if has(terms, "entropy"):
         yield by_shannon, 0.8
-    if not has([goal], "sum") and not (is_comparison(goal) and goal.depth > 7 and not has(terms, "structure")):
+    # Several divisions, as in a raw derivative, are slow for the solvers until algebra has cleared them.
+    tangled = not has(terms, "structure") and sum(t.op == "div" and bool(t.args[1].free) for t in ground(goal)) > 1
+    if tangled and analytic:
+        yield analysis.by_restating, 0.7
+    if not has([goal], "sum"):
         yield _by_lemmas(0, 30_000), 1
     if has(terms, "structure"):
         if has([goal], "sum"):
@@ -43,20 +47,21 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
         yield _by_lemmas(1, 1_000_000), 1
         return
     if analytic:
+        yield analysis.by_own_hypotheses, 0.85
         yield _by_lemmas(1, 30_000), 0.3
         yield analysis.by_cases, 0.9
         yield analysis.by_factors, 0.85
         yield tangents.by_tangents, 0.4
         yield analysis.by_normal_forms, 0.3
-        yield _by_intervals(60), 0.1
+        yield _by_intervals(600 if len(goal.free) == 1 else 60), 0.3
         yield by_induction, 0.4
         yield squares.by_squaring, 0.4
         yield slopes.by_slope, 0.7
+        yield slopes.by_pieces, 0.7
         yield _by_lemmas(2, 150_000), 0.4
         yield partial(analysis.by_normal_forms, levels=[2]), 0.3
         yield analysis.by_logarithms, 0.6
         yield analysis.by_change_of_variable, 0.5
-        yield slopes.by_pieces, 0.7
         yield partial(analysis.by_factors, lone=True), 0.4
         yield lambda prover, given, goal: smt.refine(prover.budget, given, goal, 20), 0.5
         yield _by_lemmas(1, 500_000), 0.5
