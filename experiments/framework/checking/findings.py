@@ -1,0 +1,92 @@
+"""Which assumptions a model meets. Each is broken only by a witness at which the audit's own term is false."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Literal
+
+from ....kernel.claims import Claim
+from ....kernel.core.evaluation import Case, Truth
+from ....kernel.errors import InputError
+from ....kernel.explaining import shown, worked
+from ..generation import steps
+from ..model import Model
+from . import contracting, standing
+from .witnesses import ROUNDING, Suspect
+
+Status = Literal["met", "broken", "vacuous", "unrefuted", "undecided"]
+
+SEARCHES = {
+    "p1": partial(standing.each_step, standing.energy_lost),
+    "p2": partial(standing.each_step, standing.entropy_lost),
+    "p3": standing.temperature,
+    **dict.fromkeys(("p4", "p5", "p6"), partial(standing.each_step, standing.information_made)),
+    "a1": standing.primitives,
+    "a2": standing.complements,
+    "a3": standing.interactions,
+    "a4": standing.proposals,
+    "a5": standing.costs,
+    "a6": partial(contracting.below_critical, contracting.stretched_sets),
+    "a6.pointwise": partial(contracting.below_critical, contracting.stretched_formulas),
+    "added.increments": contracting.increments,
+    "added.spread": contracting.spread,
+    "added.damping": contracting.damping,
+    "added.replacement": contracting.replacements,
+    "added.alone": contracting.rivals,
+}
+# What it means when a search has nothing to point at.
+EMPTY: dict[str, tuple[Status, str]] = {
+    "a4": ("vacuous", "no mechanism was proposed"),
+    "a5": ("undecided", "no admissible mechanism could be priced on a small base"),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    title: str
+    status: Status
+    where: str  # the part of the model that breaks the assumption, or comes nearest to it
+    witness: dict[str, Any] | None = field(default=None, repr=False)  # in the audit's symbols, if it is broken
+    working: tuple[str, ...] = field(default=(), repr=False)
+
+    def __str__(self) -> str:
+        details = (self.where, *self.working) if self.status != "met" else ()
+        return "\n    ".join([f"{self.status:<10}{self.id}: {self.title}", *details])
+
+
+def check_assumptions(model: Model, levels: int = 2) -> dict[str, Finding]:
+    """The findings by label, on the formulas and mechanisms that building `levels` levels involves."""
+    from ....theory.hef import hef  # slow to load, and needed nowhere else
+
+    run, held = [], 0
+    for step in steps(model, levels):
+        run.append(step)
+        if (held := held + sum(map(len, step.formulas))) > model.limit:
+            raise InputError(f"these levels have {held:,} formulas to check, and the limit is {model.limit:,}")
+    if levels < 2:
+        raise InputError("checking the assumptions takes at least 2 levels")
+    findings = {}
+    for label, search in SEARCHES.items():
+        claim, found = hef[label], list(search(model, run)) if run or label in ("p3", "a1") else []
+        if found:
+            findings[label] = _judged(claim, found)
+        elif label == "a5" and model.reference is not None:
+            findings[label] = Finding(claim.id, claim.title, "met", "the reference fixes the Gibbs law")
+        else:
+            status, why = EMPTY.get(label, ("undecided", "it takes an admissible mechanism and two feasible entities"))
+            findings[label] = Finding(claim.id, claim.title, status, why if run else "no primitive is feasible")
+    return findings
+
+
+def _judged(claim: Claim, found: list[Suspect]) -> Finding:
+    assert claim.statement
+    worst = max(found, key=lambda each: each.excess)
+    case, finding = Case(claim.statement, worst.witness()), partial(Finding, claim.id, claim.title)
+    fails = case.conclusion is Truth.FAILS
+    if fails and worst.excess > ROUNDING:
+        return finding("broken", worst.where, shown(case), tuple(worked(case)))
+    if worst.excess > ROUNDING or (fails and worst.excess < -ROUNDING) or case.interpret.missing:
+        return finding("undecided", f"exact evaluation did not confirm the search, where {worst.where}")
+    if worst.vacuous:
+        return finding("vacuous", worst.where)
+    return finding("met" if all(each.exhaustive or each.vacuous for each in found) else "unrefuted", worst.where)
