@@ -139,6 +139,12 @@ def gibbs_costs(price: Function) -> Term:
     return (k_B * T > 0) & (partition_function() > 0) & forall(each_mechanism, price(beta) == expected_cost(beta))
 
 
+@notation("A_6")
+def contracts_below_critical(shrinks: Term) -> Term:
+    """Both forms of A6 go by this name, so rejecting one rejects the other."""
+    return (c > 0) & (c < 1) & implies(budget < E_c, shrinks)
+
+
 standing = hef.section("3.5-4 The assumptions")
 
 a1 = standing.assumption(
@@ -192,7 +198,7 @@ a5 = standing.assumption(
 a6 = standing.assumption(
     "a6",
     "A6: the generator contracts below the critical budget",
-    then=(c > 0) & (c < 1) & implies(budget < E_c, set_lipschitz(c)),
+    then=contracts_below_critical(set_lipschitz(c)),
     says="Below E_c, the generator shrinks every Hausdorff distance by a fixed factor c < 1.",
     reading="This is the supplement's wording, the only place where A6 is stated. The proofs apply a6.pointwise.",
     uses=["def-tk", "def-s3.4"],
@@ -202,7 +208,7 @@ a6 = standing.assumption(
 a6_pointwise = standing.assumption(
     "a6.pointwise",
     "A6 as the proofs apply it",
-    then=(c > 0) & (c < 1) & implies(budget < E_c, lipschitz(alpha, c)),
+    then=contracts_below_critical(lipschitz(alpha, c)),
     says="Below E_c, the cheapest mechanism shrinks the distance between formulas by a fixed factor c < 1.",
     uses=[a6, "def-3.1"],
     example=HALVING,

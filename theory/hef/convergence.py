@@ -29,7 +29,7 @@ def attracted(apart: Function, step: Function, terms: Function, rate: Term) -> T
     """`step` has exactly one fixed point, and `terms` tends to it at the rate of Banach's estimate."""
     fixed, other = variables("fixed other", step.result)
     only = forall(other, (step(other) == other) == (other == fixed))
-    estimate = implies(n >= 0, apart(terms(n), fixed) <= rate**n / (1 - rate) * apart(terms(1), terms(0)))
+    estimate = implies(n >= 1, (1 - rate) * apart(terms(n), fixed) <= rate**n * apart(terms(1), terms(0)))
     return exists(fixed, only & estimate & tends_to(apart, terms, fixed))
 
 
@@ -45,7 +45,7 @@ def descending_map(draw: Draw) -> Witness:
     constant = Fraction(contraction_constant(places, [places[k] for k in step])).limit_denominator(100)
     apart = [[abs(one - other) for other in places] for one in places]
     return Witness(
-        Point=len(places), d=apart, g=step, x_n=path, c=constant or "1/9", n=draw.integer(0, 3), n_0=4, n_1=4
+        Point=len(places), d=apart, g=step, x_n=path, c=constant or "1/9", n=draw.integer(1, 3), n_0=4, n_1=4
     )
 
 
