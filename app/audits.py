@@ -48,7 +48,11 @@ def select(targets: Iterable[Target]) -> tuple[Graph, list[str]]:
     for target in names:
         name = target.partition(":")[0]
         if name not in theories and name not in SHIPPED:
-            everything = [*theories, *SHIPPED, *(id for t in (*theories.values(), *map(shipped, SHIPPED)) for id in t.claims)]
+            everything = [
+                *theories,
+                *SHIPPED,
+                *(id for t in (*theories.values(), *map(shipped, SHIPPED)) for id in t.claims),
+            ]
             raise unknown("theory or claim", target, everything)
         theory = theories.get(name) or add(shipped(name))
         wanted.append(target if ":" in target else theory)

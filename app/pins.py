@@ -32,7 +32,9 @@ class Pins:
         match document:
             case {"format": int(found)} if found != FORMAT:
                 raise InputError(f"{path} has format {found}, and this lemmalab reads format {FORMAT}")
-            case {"format": _, "theory": str(theory), "claims": dict(claims)} if all(type(c) is dict for c in claims.values()):
+            case {"format": _, "theory": str(theory), "claims": dict(claims)} if all(
+                type(c) is dict for c in claims.values()
+            ):
                 return cls(path, theory, claims)
         raise InputError(f"{path} needs format, theory and claims; `lemmalab pin` writes such a file")
 
@@ -54,7 +56,9 @@ class Pins:
         """One line a claim, so that a changed verdict is one line of a diff."""
         lines = ",\n".join(f"    {json.dumps(id)}: {json.dumps(pinned)}" for id, pinned in self.claims.items())
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.path.write_text(f'{{\n  "format": {FORMAT},\n  "theory": {json.dumps(self.theory)},\n  "claims": {{\n{lines}\n  }}\n}}\n')
+        self.path.write_text(
+            f'{{\n  "format": {FORMAT},\n  "theory": {json.dumps(self.theory)},\n  "claims": {{\n{lines}\n  }}\n}}\n'
+        )
 
 
 def pinned(result: Result) -> dict[str, Any]:
@@ -64,4 +68,6 @@ def pinned(result: Result) -> dict[str, Any]:
 def in_words(pin: dict[str, Any] | None) -> str:
     if pin is None:
         return "nothing"
-    return f"{pin.get('verdict')}" + (f", resting on {', '.join(map(str, pin['rests_on']))}" if pin.get("rests_on") else "")
+    return f"{pin.get('verdict')}" + (
+        f", resting on {', '.join(map(str, pin['rests_on']))}" if pin.get("rests_on") else ""
+    )

@@ -1,4 +1,4 @@
-"""The pytest plugin: each `NAME.pins.json` becomes one test per claim. pytest loads this always, so it imports little."""
+"""The pytest plugin: each `NAME.pins.json` becomes one test per claim. Always loaded, so it imports little."""
 
 from __future__ import annotations
 

@@ -51,8 +51,15 @@ def summarise(results: kernel.Audit) -> None:
         if own:
             out.print(Text(theory.title, "bold"))
             _list(listed)
-            left_out = f" ({len(own) - len(listed)} definitions and supporting claims not listed)" * (len(listed) < len(own))
-            out.print(Text(f"{name}: {kernel.tally(result.verdict for result in own)}", "bold"), Text(left_out, "dim"), "\n", sep="")
+            left_out = f" ({len(own) - len(listed)} definitions and supporting claims not listed)" * (
+                len(listed) < len(own)
+            )
+            out.print(
+                Text(f"{name}: {kernel.tally(result.verdict for result in own)}", "bold"),
+                Text(left_out, "dim"),
+                "\n",
+                sep="",
+            )
     out.print(Text("`lemmalab show ID` gives a claim's statement, witness and reasons.", "dim"))
 
 
@@ -65,7 +72,9 @@ def _list(results: list[kernel.Result]) -> None:
     lines = []
     for result in results:
         found = outcome(result.claim)
-        line = Text.assemble(" ", badge(result.verdict), " " * (10 - len(result.verdict)), f"{result.claim.id:{width}}  ")
+        line = Text.assemble(
+            " ", badge(result.verdict), " " * (10 - len(result.verdict)), f"{result.claim.id:{width}}  "
+        )
         line.append(f"[{found}] " if found else "", "magenta").append(result.claim.title)
         if out.is_terminal:
             line.truncate(out.width, overflow="ellipsis")
@@ -87,13 +96,16 @@ def describe(result: kernel.Result) -> None:
     claim, judgement = result.claim, result.judgement
     statement = claim.statement
     given = statement.given if statement else ()
-    terms = [*given, statement.then] if statement else []
+    terms = statement.terms if statement else ()
     rows = {
         "says": [claim.says],
         "given": [text(term) + "   (not needed)" * (k in judgement.unneeded) for k, term in enumerate(given)],
         "then": [text(term) for term in terms[-1:]],
         "where": [f"{text(term)} := {text(term.args[0])}" for term in definitions(*terms[-1:], *given)][:8],
-        "reading": [claim.reading, *(f"another, {id}, is {verdict}" for id, verdict in (result.other_readings or {}).items())],
+        "reading": [
+            claim.reading,
+            *(f"another, {id}, is {verdict}" for id, verdict in (result.other_readings or {}).items()),
+        ],
         "reason": dict.fromkeys([judgement.reason, *judgement.evidence]),
         "witness": [in_words(dict([entry])) for entry in (judgement.witness or {}).items()],
         "so": judgement.worked,

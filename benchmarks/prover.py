@@ -12,11 +12,11 @@ from collections import Counter
 from pathlib import Path
 
 import z3
+from lemmalab.kernel.core.smtlib import Script
+from lemmalab.kernel.core.statement import Statement
+from lemmalab.kernel.core.terms import Term, make, subterms
 
 from lemmalab import check
-from lemmalab.kernel.core.statement import Statement
-from lemmalab.kernel.core.smtlib import Script
-from lemmalab.kernel.core.terms import Term, make, subterms
 
 SECONDS = 10
 

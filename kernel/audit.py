@@ -94,7 +94,9 @@ class Audit(Mapping[str, Result]):
             id: Result(
                 graph[id],
                 judged[id],
-                next((step for step in (*graph[id].hides, *graph[id].steps) if judged[step].verdict == "refuted"), None),
+                next(
+                    (step for step in (*graph[id].hides, *graph[id].steps) if judged[step].verdict == "refuted"), None
+                ),
                 tuple(fallen[id]),
                 tuple(sorted(trusted[id])),
                 {other: judged[other].verdict for other in graph[id].other_readings},

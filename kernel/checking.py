@@ -53,7 +53,9 @@ class Check:
         return "\n".join([*lines, *(f"  not needed: {hypothesis}" for hypothesis in self.unneeded)])
 
 
-def check(goal: str | Term, assume: Iterable[str | Term] | str | Term = (), integers: Iterable[str] | str = ()) -> Check:
+def check(
+    goal: str | Term, assume: Iterable[str | Term] | str | Term = (), integers: Iterable[str] | str = ()
+) -> Check:
     """Prove or refute `goal` for all values of its variables that meet `assume`. True in a test only if proved."""
     names = (integers if isinstance(integers, str) else " ".join(integers)).replace(",", " ").split()
     written = [*([assume] if isinstance(assume, str | Term) else assume), goal]

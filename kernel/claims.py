@@ -58,7 +58,9 @@ class Claim:
     def cited(self) -> list[Claim]:
         """The claims that our own proof of this one takes as facts."""
         hints = [hint for each in self.evidence if isinstance(each, Proof) for hint in each.hints]
-        return [hint.claim if isinstance(hint, Instance) else hint for hint in hints if isinstance(hint, Claim | Instance)]
+        return [
+            hint.claim if isinstance(hint, Instance) else hint for hint in hints if isinstance(hint, Claim | Instance)
+        ]
 
     @property
     def cites(self) -> tuple[str, ...]:

@@ -18,7 +18,9 @@ def shown(case: Case) -> dict[str, Any]:
     """The witness as JSON. Numbers are exact strings."""
     meaning = case.interpret
     free = {x.data for x in meaning.whole.free}
-    values: dict[str, Any] = {s.name: size.name if isinstance(size, Sort) else size for s, size in meaning.sorts.items()}
+    values: dict[str, Any] = {
+        s.name: size.name if isinstance(size, Sort) else size for s, size in meaning.sorts.items()
+    }
     values |= {x.data: _value(value) for x, value in meaning.variables.items() if x.data in free}
     values |= {name: _function(function) for name, function in meaning.functions.items()}
     if meaning.outcomes:
@@ -43,7 +45,9 @@ def _value(term: Term) -> Any:
 def _function(function: Table | Lambda) -> Any:
     if isinstance(function, Lambda):
         return f"{text(function.parameters)} ↦ {text(function.body)}"
-    entries = {text(point) if len(point) == 1 else f"({text(point)})": _value(v) for point, v in function.entries.items()}
+    entries = {
+        text(point) if len(point) == 1 else f"({text(point)})": _value(v) for point, v in function.entries.items()
+    }
     return entries | ({"otherwise": _value(function.default)} if function.default.data not in (0, False) else {})
 
 

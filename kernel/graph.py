@@ -32,7 +32,9 @@ class Graph:
         for graph in (self.leans, self.needs):
             if not nx.is_directed_acyclic_graph(graph):
                 cycle = [edge[0] for edge in nx.find_cycle(graph)]
-                raise InputError(f"{self.claims[cycle[0]].place}: claims go in a cycle: {' -> '.join([*cycle, cycle[0]])}")
+                raise InputError(
+                    f"{self.claims[cycle[0]].place}: claims go in a cycle: {' -> '.join([*cycle, cycle[0]])}"
+                )
 
     def __getitem__(self, id: str) -> Claim:
         if id not in self.claims:

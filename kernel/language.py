@@ -39,7 +39,9 @@ class Notation:
     text: str
     latex: str | None
     arguments: tuple[Any, ...]
-    general: Callable[[], Term] | None = None  # the same use with plain arguments, for a definition that readers look up
+    general: Callable[[], Term] | None = (
+        None  # the same use with plain arguments, for a definition that readers look up
+    )
 
     @property
     def standard(self) -> bool:
@@ -121,7 +123,9 @@ def notation(latex: str | None = None) -> Callable[[Callable[P, Term]], Callable
             names = define.__code__.co_varnames[: define.__code__.co_argcount]
             taken = {x.data for x in named.free}
             labels = [name + "'" * (name in taken) for name in names] + [f"u{k + 1}" for k in range(len(args))]
-            plain = [variable(x, a.sort) if isinstance(a, Term) and a.args else a for a, x in zip(args, labels, strict=False)]
+            plain = [
+                variable(x, a.sort) if isinstance(a, Term) and a.args else a for a, x in zip(args, labels, strict=False)
+            ]
             with suppress(InputError, TypeError, AttributeError):
                 return use(*plain, **kwargs)  # pyright: ignore[reportCallIssue]
             return named

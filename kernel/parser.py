@@ -41,7 +41,10 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 _UNARY = ("exp", "log2", "sqrt", "tanh", "sinh", "cosh", "sigmoid", "sin", "cos", "erf", "floor")
 _FUNCTIONS: dict[str, tuple[Callable[..., Any], range]] = {  # with the numbers of arguments that each takes
     **{name: (getattr(language, name), range(1, 2)) for name in _UNARY},
-    "log": (lambda x, base=None: language.log(x) if base is None else language.log(x) / language.log(base), range(1, 3)),
+    "log": (
+        lambda x, base=None: language.log(x) if base is None else language.log(x) / language.log(base),
+        range(1, 3),
+    ),
     "ln": (language.log, range(1, 2)),
     "abs": (abs, range(1, 2)),
     "min": (language.minimum, range(2, MAX_LENGTH)),

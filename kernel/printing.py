@@ -63,7 +63,7 @@ def number(value: Fraction) -> str:
     """Exactly: a decimal where that is the shorter form, else a fraction."""
     top, bottom = str(fmpz(value.numerator)), str(fmpz(value.denominator))
     places = next((k for k in range(1, 13) if 10**k % value.denominator == 0), 0)
-    if value.denominator < 20 and value.denominator != 10 or not places or len(top) > 15:
+    if (value.denominator < 20 and value.denominator != 10) or not places or len(top) > 15:
         return top if bottom == "1" else f"{top}/{bottom}"
     digits = str(abs(value * 10**places)).zfill(places + 1)
     return f"{'-' * (value < 0)}{digits[:-places]}.{digits[-places:]}"
@@ -139,7 +139,12 @@ class _Printer:
             return self.parts(args[0])
         if op == "root":
             polynomial = " + ".join(f"{c}*x**{k}" for k, c in enumerate(term.data[0]) if c)
-            return ATOM, rf"\text{{root {term.data[1] + 1} of {polynomial}}}" if tex else f"CRootOf({polynomial}, {term.data[1]})"
+            return (
+                ATOM,
+                rf"\text{{root {term.data[1] + 1} of {polynomial}}}"
+                if tex
+                else f"CRootOf({polynomial}, {term.data[1]})",
+            )
         if op == "ite":
             test, yes, no = (self.show(arg, IMPLIES) for arg in args)
             cases = rf"\begin{{cases}}{yes} & \text{{if }} {test} \\ {no} & \text{{otherwise}}\end{{cases}}"
@@ -162,7 +167,10 @@ class _Printer:
         if self.tex:
             within = rf" \in \{{{low}, \dots, {high}\}}" if ends else ""
             return BINDER, rf"\{op} {x}{within}.\; {self.show(body)}"
-        return BINDER, f"{'for all' if op == 'forall' else 'for some'} {x}{f' in {low}..{high}' * bool(ends)}: {self.show(body)}"
+        return (
+            BINDER,
+            f"{'for all' if op == 'forall' else 'for some'} {x}{f' in {low}..{high}' * bool(ends)}: {self.show(body)}",
+        )
 
     def arithmetic(self, term: Term) -> tuple[int, str]:
         op, args, tex = term.op, term.args, self.tex

@@ -30,7 +30,9 @@ def reject(graph: Graph, ids: Sequence[str], rejected: Collection[str], progress
     """Judge `ids` again, with each rejected assumption struck from every list of hypotheses."""
     for claim in (graph[id] for id in rejected if graph[id].kind not in (*ASSUMED_KINDS, "textbook")):
         raise InputError(f"only an assumption or a textbook result can be rejected, and {claim.id} is a {claim.kind}")
-    assumptions = [claim.statement.then for id in rejected if (claim := graph[id]).statement and claim.kind != "textbook"]
+    assumptions = [
+        claim.statement.then for id in rejected if (claim := graph[id]).statement and claim.kind != "textbook"
+    ]
     claims: dict[str, Claim] = {}
     touched: dict[str, None] = {}
     for id in reversed([*nx.topological_sort(graph.needs)]):
@@ -73,7 +75,11 @@ def _reciting(evidence: Evidence, claims: dict[str, Claim]) -> Evidence:
     again = copy.copy(evidence)
     again.effort *= EFFORT
     again.hints = tuple(
-        claims[hint.id] if isinstance(hint, Claim) else replace(hint, claim=claims[hint.claim.id]) if isinstance(hint, Instance) else hint
+        claims[hint.id]
+        if isinstance(hint, Claim)
+        else replace(hint, claim=claims[hint.claim.id])
+        if isinstance(hint, Instance)
+        else hint
         for hint in evidence.hints
     )
     return again

@@ -47,7 +47,9 @@ def test_the_trusted_core_imports_no_search():
     ],
 )
 def test_a_command_loads_only_what_it_needs(arguments, unwanted):
-    done = subprocess.run([sys.executable, "-X", "importtime", "-m", "lemmalab", *arguments], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "lemmalab", *arguments], capture_output=True, text=True
+    )
     assert done.returncode == 0
     assert not unwanted & {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
 
@@ -56,15 +58,23 @@ def test_the_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     for folder in ("lemmalab", *MAY_IMPORT):
         shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    wanted = {f"lemmalab/{path.relative_to(source)}" for folder in MAY_IMPORT for path in (source / folder).rglob("*.*")}
+    wanted = {
+        f"lemmalab/{path.relative_to(source)}" for folder in MAY_IMPORT for path in (source / folder).rglob("*.*")
+    }
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
-    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", source], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", source], check=True, capture_output=True
+    )
     with zipfile.ZipFile(next((source / "dist").glob("*.whl"))) as wheel:
         assert wanted <= set(wheel.namelist())
         wheel.extractall(site)
     script = "import sys, lemmalab.kernel as k, lemmalab.app.cli as c; assert 'site/lemmalab' in k.__file__; c.main()"
-    done = subprocess.run([sys.executable, "-c", script, "report", "lengthgen:phase-11", "-o", "out", "--json"], cwd=site, capture_output=True)
+    done = subprocess.run(
+        [sys.executable, "-c", script, "report", "lengthgen:phase-11", "-o", "out", "--json"],
+        cwd=site,
+        capture_output=True,
+    )
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)
     assert (site / "out" / "index.html").exists()

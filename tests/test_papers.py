@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-
 from lemmalab.app.audits import SHIPPED, select
 from lemmalab.app.pins import Pins
 from lemmalab.experiments.catalogue import catalogue
@@ -26,7 +25,9 @@ def test_every_item_of_the_inventory_is_there(paper):
     inventory = ROOT.parent / "shared" / "inventory" / f"{name}.json"
     if not inventory.exists():
         pytest.skip("the inventory is not beside the checkout")
-    assert {item["id"]: item["kind"] for item in json.loads(inventory.read_text())}.items() <= {id: claim.kind for id, claim in claims.items()}.items()
+    assert {item["id"]: item["kind"] for item in json.loads(inventory.read_text())}.items() <= {
+        id: claim.kind for id, claim in claims.items()
+    }.items()
 
 
 def test_a_refuted_result_has_a_broken_step_and_a_repair_or_a_reason(paper):

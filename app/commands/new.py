@@ -30,5 +30,10 @@ def new(name: Annotated[Path, typer.Argument(metavar="NAME", help="A new folder.
     if json:
         emit({"theory": str(theory), "pins": str(pins.path)})
     else:
-        steps = [f"cd {name}", f"lemmalab audit {theory.name}", "pytest checks/", "lemmalab pin    # after a verdict changes"]
+        steps = [
+            f"cd {name}",
+            f"lemmalab audit {theory.name}",
+            "pytest checks/",
+            "lemmalab pin    # after a verdict changes",
+        ]
         out.print(f"Wrote {theory} and {pins.path}. Next:", *steps, sep="\n  ", soft_wrap=True)

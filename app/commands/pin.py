@@ -19,7 +19,9 @@ def pin(
 
     for target in (target for target in targets or () if ":" in target and not target.endswith(".py")):
         raise InputError(f"pins cover a whole theory: name {target.partition(':')[0]}, not {target}")
-    files = [Pins.of(target, folder) for target in targets or ()] or [*map(Pins.read, sorted(folder.glob(f"*{SUFFIX}")))]
+    files = [Pins.of(target, folder) for target in targets or ()] or [
+        *map(Pins.read, sorted(folder.glob(f"*{SUFFIX}")))
+    ]
     if not files:
         raise InputError(f"there are no pins in {folder}; name a theory to start them")
     changes = {}

@@ -1,1 +1,1 @@
-"""The trusted core. A wrong verdict needs a fault here, in `verdicts.py` or `audit.py`, or in both solvers at once."""
+"""The trusted core. A wrong verdict needs a fault here, in the modules that judge, or in both solvers at once."""

@@ -76,7 +76,7 @@ def _fraction(number: Any) -> Fraction:
 
 @lru_cache(maxsize=4096)
 def normal_forms(terms: tuple[Term, ...], positive: tuple[Term, ...] = (), factor: bool = True) -> tuple[Term, ...]:
-    """Each numeric term over the same atoms, given that those in `positive` are. Too large a term comes back as it is."""
+    """Each numeric term over the same atoms, given that those in `positive` are. A huge term comes back as it is."""
     size, signs, multiples, passes = 16, {}, {}, 0
     while True:
         algebra = _Algebra(size, signs, multiples)
@@ -257,7 +257,9 @@ class _Algebra:
         odd = [(factor, self._sign(factor)) for factor, k in factors if k % 2]
         unknown = [factor for factor, sign in odd if not sign]
         if len(unknown) == 1 and number:
-            self.signs[self.polynomial(unknown[0])] = math.prod(sign or 1 for _, sign in odd) * (1 if number > 0 else -1)
+            self.signs[self.polynomial(unknown[0])] = math.prod(sign or 1 for _, sign in odd) * (
+                1 if number > 0 else -1
+            )
 
     def sign(self, u: Ratio) -> int:
         """1 or -1 where that is known, else 0."""

@@ -1,7 +1,7 @@
 """The truth of a closed formula, with no solver: exact algebra first, then intervals."""
 
 from collections.abc import Iterator, Mapping
-from enum import Enum, auto
+from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
@@ -23,10 +23,10 @@ _SMALL = tuple(map(lift, (0, 1, -1, 2, Fraction(1, 2))))
 
 
 class Truth(Enum):
-    HOLDS = auto()
-    FAILS = auto()
-    UNDEFINED = auto()
-    UNDECIDED = auto()
+    HOLDS = "holds"
+    FAILS = "fails"
+    UNDEFINED = "is undefined"
+    UNDECIDED = "could not be evaluated"
 
 
 class Case:
@@ -34,7 +34,7 @@ class Case:
 
     def __init__(self, statement: Statement, witness: Witness) -> None:
         self.statement, self.witness = statement, witness
-        self.interpret = Interpretation(witness, [*statement.given, statement.then])
+        self.interpret = Interpretation(witness, statement.terms)
 
     def truth(self, term: Term) -> Truth:
         return Truth.UNDECIDED if self.interpret.missing else truth(self.interpret(term), self.interpret.variables)

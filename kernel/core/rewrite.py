@@ -106,14 +106,18 @@ def _retype(term: Term, sizes: Sizes) -> Term:
             data = replace(data, domain=tuple(map(new, data.domain)), result=new(data.result))
         elif old.op in BINDERS and isinstance(size := sorts.get(old.args[0].sort), int):
             args += [ZERO, lift(size - 1)]
-        done[old] = variable(data, new(old.sort)) if old.op == "var" else make(old.op, *args, data=data) if args else old
+        done[old] = (
+            variable(data, new(old.sort)) if old.op == "var" else make(old.op, *args, data=data) if args else old
+        )
     return done[term]
 
 
 def confinement(term: Term, sorts: Mapping[Sort, Sort | int]) -> Term:
     """After `retype`, the condition that the variables and functions of a finite sort stay inside it."""
     conditions = []
-    for symbol in dict.fromkeys(t.data if t.op == "apply" else t for t in subterms(term) if t.op == "apply" or t in term.free):
+    for symbol in dict.fromkeys(
+        t.data if t.op == "apply" else t for t in subterms(term) if t.op == "apply" or t in term.free
+    ):
         domain = symbol.domain if isinstance(symbol, Function) else ()
         points = [variable(f"#{position}", sort) for position, sort in enumerate(domain)]
         value = symbol(*points) if isinstance(symbol, Function) else symbol

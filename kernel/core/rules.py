@@ -67,7 +67,6 @@ def assume(goal: Term) -> Theorem:
     return _theorem([goal], goal)
 
 
-
 def cut(lemmas: Sequence[Theorem], main: Theorem) -> Theorem:
     """Replace what `main` is given by what the lemmas that prove it are given."""
     used = [lemma for lemma in lemmas if not set(conjuncts(lemma.goal)).isdisjoint(main.given)]

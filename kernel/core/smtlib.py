@@ -1,4 +1,4 @@
-"""Formulas as SMT-LIB. exp, log, sums and entropies become unknown functions, so `unsat` carries over and `sat` may not."""
+"""Formulas as SMT-LIB. exp, log, sums and entropies become unknown functions, so only `unsat` carries over."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -22,12 +22,16 @@ class Statement:
     then: Term
 
     def __post_init__(self) -> None:
-        for term in (*self.given, self.then):
+        for term in self.terms:
             if term.sort != BOOL:
                 raise InputError(f"{term} is {term.sort.name}, not something true or false")
             if term.depth > MAX_DEPTH:
                 raise InputError(f"a term is nested {term.depth} deep, and the limit is {MAX_DEPTH}")
-        symbols([*self.given, self.then])
+        symbols(self.terms)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return (*self.given, self.then)
 
     @cached_property
     def hypotheses(self) -> tuple[Term, ...]:
@@ -82,5 +86,7 @@ def _within_limits(whole: Term) -> Term:
             degree[term] *= max(1, int(size))
             limit = MAX_EXPONENT if base.op == "const" and exponent.op == "const" else MAX_DEGREE
             if degree[term] > limit:
-                raise InputError(f"a power is too large: the limit is degree {MAX_DEGREE:,}, or {MAX_EXPONENT:,} for a number")
+                raise InputError(
+                    f"a power is too large: the limit is degree {MAX_DEGREE:,}, or {MAX_EXPONENT:,} for a number"
+                )
     return whole

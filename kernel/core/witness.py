@@ -94,7 +94,10 @@ class Interpretation:
     @cached_property
     def _introduced(self) -> list[Term]:
         lambdas = [f for f in self.functions.values() if isinstance(f, Lambda)]
-        return [*(x for f in lambdas for x in f.body.free.difference(f.parameters)), *(v for v in self.values if v.free)]
+        return [
+            *(x for f in lambdas for x in f.body.free.difference(f.parameters)),
+            *(v for v in self.values if v.free),
+        ]
 
     @property
     def confinement(self) -> Term:
@@ -119,7 +122,11 @@ class Interpretation:
         """That what stands for a smooth function is smooth everywhere."""
         conditions = []
         for symbol in symbols([self.whole]).values():
-            if isinstance(symbol, Function) and symbol.smooth and isinstance(f := self.functions.get(symbol.name), Lambda):
+            if (
+                isinstance(symbol, Function)
+                and symbol.smooth
+                and isinstance(f := self.functions.get(symbol.name), Lambda)
+            ):
                 condition = all_of(defined(derivative(f.body, x)) for x in f.parameters)
                 for x in f.parameters:
                     condition = binder("forall", x, condition)
@@ -129,7 +136,9 @@ class Interpretation:
     @property
     def key(self) -> tuple:
         """Equal for equal values."""
-        functions = [(f.body,) if isinstance(f, Lambda) else (*f.entries.items(), f.default) for f in self.functions.values()]
+        functions = [
+            (f.body,) if isinstance(f, Lambda) else (*f.entries.items(), f.default) for f in self.functions.values()
+        ]
         outcomes = map(tuple, self.outcomes.values())
         return (*self.sorts.values(), *self.variables.values(), *functions, *outcomes, *self.probabilities)
 
@@ -210,7 +219,11 @@ def _probabilities(listed: Any, outcomes: Mapping[str, list[Any]]) -> list[Fract
     if not outcomes:
         return []
     count = len(next(iter(outcomes.values())))
-    terms = [lift(Fraction(1, count))] * count if listed is None and count else [_value(PROBABILITY, p, REAL) for p in listed or ()]
+    terms = (
+        [lift(Fraction(1, count))] * count
+        if listed is None and count
+        else [_value(PROBABILITY, p, REAL) for p in listed or ()]
+    )
     if any(len(values) != len(terms) for values in outcomes.values()):
         raise InputError("each random variable needs one value for each outcome")
     if any(term.op != "const" or term.data < 0 for term in terms) or sum(term.data for term in terms) != 1:

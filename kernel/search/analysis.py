@@ -74,7 +74,9 @@ def by_normal_forms(prover: Prover, given: Given, goal: Term, levels: Sequence[i
         with prover.budget.attempt():
             proof = smt.with_lemmas(prover.budget, new_given, new_goal, level, 30_000 if level < 2 else 150_000)
             shown = [*given, *(equation.goal for equation in equations)]
-            return rules.cut(equations, smt.solve(prover.budget, shown, goal, [proof], opaque=[*forms, *forms.values()]))
+            return rules.cut(
+                equations, smt.solve(prover.budget, shown, goal, [proof], opaque=[*forms, *forms.values()])
+            )
     raise Unproved("normal forms were not enough")
 
 
@@ -104,7 +106,9 @@ def by_known_signs(prover: Prover, given: Given, goal: Term) -> Theorem:
         return sides if len(sides) == 1 else []
 
     signs = [term for term in given if subject(term) and term.free <= goal.free]
-    large = [side for term in signs for side in subject(term) if side.op == "add" and has([side], "nonlinear", "analytic")]
+    large = [
+        side for term in signs for side in subject(term) if side.op == "add" and has([side], "nonlinear", "analytic")
+    ]
     if not large or not subject(goal):
         raise Unproved("no such signs are given")
     with prover.budget.attempt():
@@ -233,7 +237,9 @@ def by_change_of_variable(prover: Prover, given: Given, goal: Term) -> Theorem:
         raise Unproved("the goal is not an inequality")
     arguments = [t.args[0] for t in ground(goal) if t.op in ("exp", "log", "tanh") and t.args[0].args and t.free]
     arguments = [argument for argument in arguments if argument.op != "mul" or has([argument], "nonlinear")]
-    arguments += [normal_form(a / b) for a, b in combinations([t.args[0] for t in ground(goal) if t.op == "log" and t.free], 2)]
+    arguments += [
+        normal_form(a / b) for a, b in combinations([t.args[0] for t in ground(goal) if t.op == "log" and t.free], 2)
+    ]
     t = fresh(variable("#u", REAL), goal, *given)
     with prover.within("change of variable"):
         for argument in [*dict.fromkeys(arguments)][:4]:
@@ -253,11 +259,15 @@ def _substituting(prover: Prover, given: Given, goal: Term, x: Term, inverse: Te
         if (floats.sign(replace(minus(*pair[::-1]), t, argument)) > 0).all()
     ]
     new_given = [*bounds, *(substitute(term, {x: inverse}) for term in given)]
-    new_goal = fold(goal.op, [ZERO, normal_form(substitute(gap(goal), {x: inverse}), positives(tuple(new_given), goal, t))])
+    new_goal = fold(
+        goal.op, [ZERO, normal_form(substitute(gap(goal), {x: inverse}), positives(tuple(new_given), goal, t))]
+    )
     proof = prover.complete(given, rules.instantiate(prover.prove(new_given, new_goal), {t: argument}))
     if not is_comparison(proof.goal):
         raise Unproved("the new goal was trivial")
-    left, right = simplified(prover, given, [make("add", goal.args[1], make("mul", -1, goal.args[0])), proof.goal.args[1]], False)
+    left, right = simplified(
+        prover, given, [make("add", goal.args[1], make("mul", -1, goal.args[0])), proof.goal.args[1]], False
+    )
     if left.goal.args[1] is not right.goal.args[1]:
         raise Unproved("the change of variable cannot be undone")
     return glue(prover, [proof, left, right], goal, [*goal.args, *right.goal.args])

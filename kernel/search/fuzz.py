@@ -24,7 +24,7 @@ class _Enough(BaseException):
     """Ends the run. hypothesis would take an `Exception` for a failure to report."""
 
 
-def fuzz(statement: Statement, build: Callable[[Draw], Witness] | None, wanted: int) -> tuple[int, Witness | None]:
+def run_cases(statement: Statement, build: Callable[[Draw], Witness] | None, wanted: int) -> tuple[int, Witness | None]:
     """How many distinct cases met the hypotheses and the conclusion, and a case that was false or undefined."""
     passed: set[tuple] = set()
     found: list[Witness] = []
@@ -59,7 +59,7 @@ def fuzz(statement: Statement, build: Callable[[Draw], Witness] | None, wanted: 
 
 
 def _by_sort(statement: Statement, draw: Draw) -> Witness:
-    terms = [*statement.given, statement.then]
+    terms = statement.terms
     known = symbols(terms)
     sizes = {symbol: draw.integer(1, 3) for symbol in known.values() if isinstance(symbol, Sort)}
     outcomes = draw.integer(2, 6)
@@ -69,7 +69,13 @@ def _by_sort(statement: Statement, draw: Draw) -> Witness:
             return draw.real(*draw(st.sampled_from([(0, 1), (0, 8), (-4, 4)])))
         if sort == RANDOM:
             return [draw.integer(0, 2) for _ in range(outcomes)]
-        return draw(st.booleans()) if sort == BOOL else draw.integer(-1, 6) if sort == INT else draw.integer(0, sizes[sort] - 1)
+        return (
+            draw(st.booleans())
+            if sort == BOOL
+            else draw.integer(-1, 6)
+            if sort == INT
+            else draw.integer(0, sizes[sort] - 1)
+        )
 
     def meaning(function: Function) -> Any:
         if REAL not in function.domain:
@@ -78,7 +84,9 @@ def _by_sort(statement: Statement, draw: Draw) -> Witness:
         if function.result != REAL:
             return value(function.result)
         weights = [[draw.real(-2, 2) for _ in range(3)] for _ in function.domain]
-        return lambda *xs: total(a + b * x + c * x**2 for (a, b, c), x in zip(weights, xs, strict=True) if x.sort == REAL)
+        return lambda *xs: total(
+            a + b * x + c * x**2 for (a, b, c), x in zip(weights, xs, strict=True) if x.sort == REAL
+        )
 
     free = frozenset().union(*(term.free for term in terms))
     values: dict[str, Any] = {PROBABILITY: draw.simplex(outcomes)} if any(x.sort == RANDOM for x in free) else {}

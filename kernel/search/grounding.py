@@ -9,7 +9,21 @@ from ..core.evaluation import settle
 from ..core.folding import all_of, fold, implies
 from ..core.rewrite import substitute
 from ..core.statement import symbols
-from ..core.terms import BINDERS, BOOL, FALSE, INT, NUMBERS, RANDOM, REAL, ZERO, Function, Sort, Term, subterms, variable
+from ..core.terms import (
+    BINDERS,
+    BOOL,
+    FALSE,
+    INT,
+    NUMBERS,
+    RANDOM,
+    REAL,
+    ZERO,
+    Function,
+    Sort,
+    Term,
+    subterms,
+    variable,
+)
 from ..core.witness import Interpretation, Witness
 from .prover import flatten
 from .shapes import gap, ground, has, is_comparison, zeros
@@ -110,7 +124,9 @@ def groundings(terms: Sequence[Term], formulas: Sequence[Term], fixed: Witness) 
     if len(choices) > 3:
         sizes = [(size,) * len(choices) for size in (1, 2, 3)]
     else:
-        sizes = sorted(product(*choices), key=lambda row: sum(c.index(k) ** 2 for c, k in zip(choices, row, strict=True)))
+        sizes = sorted(
+            product(*choices), key=lambda row: sum(c.index(k) ** 2 for c, k in zip(choices, row, strict=True))
+        )
     for row in sizes[:12]:
         for degree in range(4):
             grounded = Grounded(terms, formulas, fixed.but(dict(zip(sorts + lengths, row, strict=True))), degree)

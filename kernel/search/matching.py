@@ -1,6 +1,7 @@
 """Logic that needs no solver: a goal that is an instance of a hypothesis, and an existence goal met by a known term."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..core import rules
 from ..core.folding import conjuncts
@@ -57,7 +58,7 @@ def _from_premises(path: list[Term], given: Given, unknowns: frozenset[Term], va
 
 def _follow(path: list[Term], values: Match) -> Theorem:
     proof = rules.assume(path[0])
-    for here, there in zip(path, path[1:], strict=False):
+    for here, there in pairwise(path):
         now = proof.goal
         if now.op != here.op or len(now.args) != len(here.args):
             raise Unproved("the instance folded")

@@ -88,7 +88,9 @@ def climb(floats: Floats, given: Sequence[Term], target: Term, rounds: int) -> F
         moved = {}
         for x, values in floats.points.items():
             with np.errstate(all="ignore"):
-                jump = stride * random.normal(size=len(rows)) * (np.abs(values[rows]) + random.integers(0, 2, len(rows)))
+                jump = (
+                    stride * random.normal(size=len(rows)) * (np.abs(values[rows]) + random.integers(0, 2, len(rows)))
+                )
                 moved[x] = values[rows] + (np.round(jump) if x.sort == INT else jump * (x.sort != BOOL))
         floats = Floats(moved)
     return floats

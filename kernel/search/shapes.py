@@ -132,6 +132,8 @@ def _zeros(factor: Term, x: Term) -> tuple[Term, ...]:
         elif atom.op == "pow":
             continue
         else:
-            inverse = product([value, value]) if atom.op == "sqrt" else fold("log" if atom.op == "exp" else "exp", [value])
+            inverse = (
+                product([value, value]) if atom.op == "sqrt" else fold("log" if atom.op == "exp" else "exp", [value])
+            )
         return zeros(minus(atom.args[0], inverse), x)
     return ()

@@ -16,7 +16,7 @@ from ..core.rules import Theorem, Unproved
 from ..core.terms import INT, REAL, ZERO, Term, free_variables, fresh, lift, make, variable
 from ..errors import InputError
 from .analysis import glue, positives, restated, split
-from .floats import Floats
+from .floats import Array, Floats
 from .prover import Given, Prover
 from .shapes import coefficient, factors, gap, ground, has, is_analytic, is_comparison, is_mixed, minus, zeros
 
@@ -40,12 +40,16 @@ def by_slope(prover: Prover, given: Given, goal: Term) -> Theorem:
                 proofs = [equation, _from_anchor(prover, given, f, x, anchor, goal.op)]
                 if f is not form:
                     proofs.append(prover.prove(given, fold("lt", [ZERO, weight])))
-                    proofs.append(prover.complete(given, rules.identity(form == make("mul", weight, f), positives(given, form))))
+                    proofs.append(
+                        prover.complete(given, rules.identity(form == make("mul", weight, f), positives(given, form)))
+                    )
                 return glue(prover, proofs, goal, [*goal.args, form, f, weight])
     raise Unproved("no derivative has the right sign")
 
 
-def _plans(prover: Prover, given: Given, form: Term, floats: Floats) -> Iterator[tuple[int, int, Term, Term, Term, Term]]:
+def _plans(
+    prover: Prover, given: Given, form: Term, floats: Floats
+) -> Iterator[tuple[int, int, Term, Term, Term, Term]]:
     """(difficulty, size, f, weight, x, anchor), where the form is weight * f, that the samples bear out."""
     for x in free_variables(form):
         for f, weight in _variants(given, form, x, floats):
@@ -120,13 +124,19 @@ def by_pieces(prover: Prover, given: Given, goal: Term) -> Theorem:
     floats = prover.samples(given, goal)
     order = np.argsort(floats.value(x))
     with suppress(InputError):
-        xs, slopes = floats.value(x)[order], floats.sign(differentiate(f, x))[order]
-        xs, slopes = xs[np.abs(slopes) == 1], slopes[np.abs(slopes) == 1]
-        turns = xs[1:][slopes[1:] != slopes[:-1]]
-        if len(xs) > 10:
-            knots = [xs[0], *turns, xs[-1]]
-            cuts = [min((a + b) / 2, a + 1 + abs(a)) if k else max((a + b) / 2, b - 1 - abs(b)) for k, (a, b) in enumerate(zip(knots, knots[1:], strict=False))]
-            for cut in (cuts[-1], cuts[0]) if len(turns) else (min(max(1.0, xs[0] + 1), (xs[0] + xs[-1]) / 2),):
-                with prover.budget.attempt(), prover.within("pieces", 3):
-                    return split(prover, given, fold("le", [x, lift(Fraction(f"{cut:.2g}"))]), goal)
+        for cut in _cuts(floats.value(x)[order], floats.sign(differentiate(f, x))[order]):
+            with prover.budget.attempt(), prover.within("pieces", 3):
+                return split(prover, given, fold("le", [x, lift(Fraction(f"{cut:.2g}"))]), goal)
     raise Unproved("no cut helped")
+
+
+def _cuts(xs: Array, slopes: Array) -> list[float]:
+    """Just beyond the last turning point and just before the first; where there is none, near 1."""
+    xs, slopes = xs[np.abs(slopes) == 1], slopes[np.abs(slopes) == 1]
+    turns = xs[1:][slopes[1:] != slopes[:-1]]
+    if len(xs) <= 10:
+        return []
+    if not len(turns):
+        return [min(max(1.0, xs[0] + 1), (xs[0] + xs[-1]) / 2)]
+    first, last = turns[0], turns[-1]
+    return [min((last + xs[-1]) / 2, last + 1 + abs(last)), max((xs[0] + first) / 2, first - 1 - abs(first))]

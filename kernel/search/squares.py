@@ -36,7 +36,10 @@ def by_squaring(prover: Prover, given: Given, goal: Term) -> Theorem:
         if (floats.margin(option) < 0).any():
             option = make("implies", fold("le", [small, ZERO]), option)
         proofs.append(prover.prove(given, option))
-    for identity in (form == make("add", large, small), squares == make("mul", large, large) - make("mul", small, small)):
+    for identity in (
+        form == make("add", large, small),
+        squares == make("mul", large, large) - make("mul", small, small),
+    ):
         proofs.append(prover.complete(given, rules.identity(identity)))
     return glue(prover, proofs, goal, [*goal.args, form, squares, large, small])
 
@@ -55,7 +58,10 @@ def by_squares(prover: Prover, given: Given, goal: Term) -> Theorem:
     variables = free_variables(form)
     signed = [t for t in given if is_comparison(t) and t.op != "eq" and t.free <= form.free and _is_polynomial(t)]
     pieces = _decompose(prover, variables, form, [gap(term) for term in signed[:8]])
-    proofs = [equation, prover.complete(given, rules.identity(form == make("add", ZERO, *(piece for piece, _ in pieces))))]
+    proofs = [
+        equation,
+        prover.complete(given, rules.identity(form == make("add", ZERO, *(piece for piece, _ in pieces)))),
+    ]
     for piece, parts in pieces:
         signs = [prover.prove(given, fold("le", [ZERO, part])) for part in parts[1:]]
         proofs.append(glue(prover, signs, fold("le", [ZERO, piece]), parts))
@@ -106,13 +112,17 @@ def _decompose(prover: Prover, variables: list[Term], form: Term, signed: list[T
     prover.budget.spend(30_000 + 80 * len(columns))
     if not columns:
         raise Unproved("the polynomial is too large")
-    rows = {m: k for k, m in enumerate(dict.fromkeys(m for p in (target, *(c[0] for c in columns)) for m in p.monoms()))}
+    rows = {
+        m: k for k, m in enumerate(dict.fromkeys(m for p in (target, *(c[0] for c in columns)) for m in p.monoms()))
+    }
     matrix = dok_array((len(rows), len(columns) + 1))
     for k, polynomial in enumerate([*(column[0] for column in columns), target]):
         for monomial, value in polynomial.terms():
             matrix[rows[monomial], k] = float(value)
     matrix = matrix.tocsc()
-    solution = linprog(np.ones(len(columns)), A_eq=matrix[:, :-1], b_eq=matrix[:, [-1]].toarray().ravel(), method="highs-ds")
+    solution = linprog(
+        np.ones(len(columns)), A_eq=matrix[:, :-1], b_eq=matrix[:, [-1]].toarray().ravel(), method="highs-ds"
+    )
     if not solution.success:
         raise Unproved("no sum of squares was found")
     chosen = [columns[k] for k in np.flatnonzero(solution.x > 1e-9)]

@@ -15,7 +15,9 @@ def by_instances(prover: Prover, given: Given, goal: Term) -> Theorem:
     plain = [term for term in given if not has([term], "forall", "exists")]
     facts: list[Theorem] | None = None
     for turn in range(3):
-        more = quantifiers.instances(given, [goal, *(plain if turn else ()), *(f.goal for f in facts or () if turn > 1)])
+        more = quantifiers.instances(
+            given, [goal, *(plain if turn else ()), *(f.goal for f in facts or () if turn > 1)]
+        )
         prover.budget.spend(500 * len(more))
         if facts is None or len(more) > len(facts):
             facts = more

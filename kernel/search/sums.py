@@ -96,7 +96,11 @@ class _Range:
         prover, known, (wanted,) = self.prover, self.known, rule.given
         facts = [*self.local, *(fact for fact in known.facts if not self.index.free <= fact.goal.free)]
         goal = instance(wanted, self.index)
-        facts = [fact for fact in facts if fact in self.local or set(ground(goal)) & {t for t in ground(fact.goal) if t.op == "sum"}]
+        facts = [
+            fact
+            for fact in facts
+            if fact in self.local or set(ground(goal)) & {t for t in ground(fact.goal) if t.op == "sum"}
+        ]
         context = flatten([*self.inside, *assumed, *(fact.goal for fact in facts)])
         with prover.budget.attempt(TERMWISE):
             if any(term.op == "sum" and self.index in term.free for term in subterms(goal)):
@@ -108,7 +112,9 @@ class _Range:
 
     def linearity(self) -> Iterator[Theorem]:
         for whole in self.sums:
-            if not (proof := self._split(whole)) and (inner := [t for t in ground(instance(whole, self.index)) if t in set(self.known.sums)]):
+            if not (proof := self._split(whole)) and (
+                inner := [t for t in ground(instance(whole, self.index)) if t in set(self.known.sums)]
+            ):
                 self.known.facts += [fact for t in inner for fact in self._bound(instance(t, self.index), whole=t)]
                 proof = self._split(whole)
             yield from filter(None, [proof])
@@ -161,7 +167,11 @@ class _Range:
         for body in dict.fromkeys(candidates):
             pieces = [_monomial(s, self.index) for s in summands(normal_form(body, factor=False))]
             relevant = any(normal_form(minus(m, piece)) is ZERO for m in self.monomials for piece in pieces)
-            if body not in set(self.bodies) and (relevant or has([body], "div", "analytic")) and not self._is_evident(body):
+            if (
+                body not in set(self.bodies)
+                and (relevant or has([body], "div", "analytic"))
+                and not self._is_evident(body)
+            ):
                 yield from self._bound(body, points=self.goal.op != "le" or len(self.points) > 1)
 
     def _is_evident(self, body: Term) -> bool:
@@ -191,7 +201,9 @@ class _Range:
                 m = fresh(variable("#m", INT), self.goal, *self.known.given)
                 formula = make("sum", *whole.args[:3], m - 1) * (1 - ratio) == instance(whole, low) - instance(whole, m)
                 with self.prover.budget.attempt(2 * TERMWISE):
-                    proof = induct(self.prover, (*self.known.given, unfold(m >= low)), unfold(formula), m, int(low.data))
+                    proof = induct(
+                        self.prover, (*self.known.given, unfold(m >= low)), unfold(formula), m, int(low.data)
+                    )
                     yield self.prover.complete(self.known.given, rules.instantiate(proof, {m: total([high, 1])}))
 
     def convexity(self) -> Iterator[list[Theorem]]:
@@ -241,5 +253,8 @@ class _Range:
 def _monomial(term: Term, index: Term) -> Term:
     """The factors that vary with the index."""
     varying = [(base, k) for base, k in factors(term) if index in base.free]
-    above, below = (product(fold("pow", [base, lift(abs(k))]) if abs(k) > 1 else base for base, k in varying if k * s > 0) for s in (1, -1))
+    above, below = (
+        product(fold("pow", [base, lift(abs(k))]) if abs(k) > 1 else base for base, k in varying if k * s > 0)
+        for s in (1, -1)
+    )
     return unfold(fold("div", [above, below]))

@@ -38,7 +38,9 @@ def by_tangents(prover: Prover, given: Given, goal: Term) -> Theorem:
     with prover.within("tangents", 2):
         for bounds in _choices(whole, floats):
             prover.budget.spend(3_000)
-            rest = normal_form(substitute(whole, {atom: bound.tangent for atom, bound in bounds.items()}), positives(given, goal))
+            rest = normal_form(
+                substitute(whole, {atom: bound.tangent for atom, bound in bounds.items()}), positives(given, goal)
+            )
             if floats.size and not (floats.sign(rest) < 0).any():
                 with prover.budget.attempt(prover.budget.left * 0.6):
                     return _conclude(prover, given, goal, rest, [*bounds.values()])

@@ -37,7 +37,9 @@ def test_audit_gives_one_document_and_exits_0_on_a_refutation(folder):
     done = run(folder, "audit", "mine.py", "--json")
     claims = json.loads(done.stdout)["claims"]
     assert (done.returncode, [claim["verdict"] for claim in claims]) == (0, ["proved", "refuted"])
-    fields = "id kind title verdict uses reading witness broken_step undermined_by rests_on repair evidence studies outcome"
+    fields = (
+        "id kind title verdict uses reading witness broken_step undermined_by rests_on repair evidence studies outcome"
+    )
     assert set(fields.split()) <= claims[0].keys()
     assert json.loads(run(folder, "show", "mine:false", "mine.py", "--json").stdout) == claims[1]
 
@@ -85,7 +87,11 @@ def test_a_weaker_hypothesis_a_corrupt_witness_and_a_new_claim_turn_checks_red_u
     (folder / "mine.py").write_text(changed)
     done = run(folder, "checks", module="pytest")
     assert done.returncode == 1
-    for line in ("mine:true: pinned proved; found refuted", "mine:false: pinned refuted; found open", "mine:new: pinned nothing"):
+    for line in (
+        "mine:true: pinned proved; found refuted",
+        "mine:false: pinned refuted; found open",
+        "mine:new: pinned nothing",
+    ):
         assert line in done.stdout
     assert "3 pins changed" in run(folder, "pin").stdout
     assert run(folder, "checks", module="pytest").returncode == 0

@@ -1,13 +1,35 @@
 """What the audit makes of a small theory that uses every field."""
 
 import pytest
-
-from lemmalab import (
-    REAL, FiniteModel, Fuzz, Induction, InputError, Proof, Theory, UpTo, Witness, audit, derivative, exists, exp,
-    forall, function, implies, integers, notation, reals, sequence, smooth, sort, summation, variables,
-)  # fmt: skip
 from lemmalab.kernel.graph import Graph
 from lemmalab.kernel.rejection import reject
+
+from lemmalab import (
+    REAL,
+    FiniteModel,
+    Fuzz,
+    Induction,
+    InputError,
+    Proof,
+    Theory,
+    UpTo,
+    Witness,
+    audit,
+    derivative,
+    exists,
+    exp,
+    forall,
+    function,
+    implies,
+    integers,
+    notation,
+    reals,
+    sequence,
+    smooth,
+    sort,
+    summation,
+    variables,
+)  # fmt: skip
 
 x, y, c = reals("x y c")
 i, n = integers("i n")
@@ -42,7 +64,12 @@ on_trust = t.lemma("on-trust", "Uses it", then=c**3 < (c + 1) ** 3, evidence=[Pr
 t.corollary("inherits", "Uses that", then=c**3 <= (c + 1) ** 3, evidence=[Proof(on_trust)])
 t.lemma("on-myth", "Uses the myth", then=exp(x) > 2 * x, evidence=[Proof(myth)])
 t.lemma("family", "One family", then=x**2 >= 0, scope="squares")
-t.lemma("sizes", "Small sizes", then=summation(i.between(1, n), p(i)) ** 2 <= 2 * summation(i.between(1, n), p(i) ** 2), evidence=[UpTo(n=2)])
+t.lemma(
+    "sizes",
+    "Small sizes",
+    then=summation(i.between(1, n), p(i)) ** 2 <= 2 * summation(i.between(1, n), p(i) ** 2),
+    evidence=[UpTo(n=2)],
+)
 t.lemma("cites-bounded", "Cites a bounded claim", then=x * x >= 0, evidence=[Proof(t["sizes"])])
 t.lemma("two-points", "On two points", then=T(T(T(u))) == T(u), evidence=[UpTo(Point=2)])
 t.lemma("three-points", "Not on three", then=T(T(T(u))) == T(u), evidence=[FiniteModel(Point=3)])
@@ -52,8 +79,19 @@ t.lemma("corrupt", "A witness that misses", given=[x > 0], then=x**2 >= x, evide
 t.lemma("escapes", "A witness outside its sort", then=T(u) == u, evidence=[Witness(Point=1, u=0, T=[5])])
 t.lemma("vacuous", "Clashing", given=[c < 0, c > 1], then=c == 7)
 t.lemma("undefined", "Divides by zero", then=x / x == 1)
-t.lemma("unique", "One fixed point", given=[forall([u, v], d(T(u), T(v)) <= c * d(u, v)), c < 1, T(u) == u, T(v) == v], then=d(u, v) <= 0)
-t.lemma("shift", "No fixed point", given=[forall([x, y], abs(g(x) - g(y)) <= abs(x - y))], then=exists(x, g(x) == x), evidence=[Witness(g=lambda x: x + 1)])
+t.lemma(
+    "unique",
+    "One fixed point",
+    given=[forall([u, v], d(T(u), T(v)) <= c * d(u, v)), c < 1, T(u) == u, T(v) == v],
+    then=d(u, v) <= 0,
+)
+t.lemma(
+    "shift",
+    "No fixed point",
+    given=[forall([x, y], abs(g(x) - g(y)) <= abs(x - y))],
+    then=exists(x, g(x) == x),
+    evidence=[Witness(g=lambda x: x + 1)],
+)
 t.lemma("chain", "The chain rule", then=derivative(exp(V(x)), x) == derivative(V(x), x) * exp(V(x)))
 t.lemma(
     "stronger",

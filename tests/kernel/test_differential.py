@@ -8,8 +8,6 @@ import mpmath
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from lemmalab import Proof, Witness, all_of, cos, erf, exp, integer, ite, log, maximum, reals, sin, sqrt, tanh
 from lemmalab.kernel.core import solvers
 from lemmalab.kernel.core.algebra import normal_form
 from lemmalab.kernel.core.calculus import derivative
@@ -22,6 +20,8 @@ from lemmalab.kernel.core.smtlib import Script
 from lemmalab.kernel.core.statement import Statement
 from lemmalab.kernel.core.terms import lift
 from lemmalab.kernel.verdicts import decide
+
+from lemmalab import Proof, Witness, all_of, cos, erf, exp, integer, ite, log, maximum, reals, sin, sqrt, tanh
 
 x, y = reals("x y")
 n = integer("n")
@@ -61,9 +61,15 @@ def reference(term, at):
     if op in ("const", "var", "pi"):
         return mpmath.pi if op == "pi" else mpmath.mpmathify(term.data if op == "const" else at[term])
     if op == "ite":
-        return reference(args[1] if reference(args[0].args[0], at) < reference(args[0].args[1], at) - 1e-40 else args[2], at)
+        return reference(
+            args[1] if reference(args[0].args[0], at) < reference(args[0].args[1], at) - 1e-40 else args[2], at
+        )
     table = {"add": lambda *v: mpmath.fsum(v), "mul": lambda *v: mpmath.fprod(v), "div": mpmath.fdiv, "abs": abs}
-    table |= {"pow": lambda a, b: mpmath.power(mpmath.chop(a, 1e-45), b), "sqrt": lambda a: mpmath.sqrt(mpmath.chop(a, 1e-45)), "max": max}
+    table |= {
+        "pow": lambda a, b: mpmath.power(mpmath.chop(a, 1e-45), b),
+        "sqrt": lambda a: mpmath.sqrt(mpmath.chop(a, 1e-45)),
+        "max": max,
+    }
     return (table.get(op) or getattr(mpmath, op))(*(reference(arg, at) for arg in args))
 
 
@@ -82,7 +88,9 @@ def is_tame(term, at):
 @given(formulas(rational), values, values, st.integers(-3, 3))
 def test_both_solvers_agree_with_the_evaluator_at_a_point(formula, a, b, k):
     found = Case(Statement((), formula), Witness(x=a, y=b, n=k)).conclusion
-    claim = ~defined(unfold(formula)) if found is Truth.UNDEFINED else unfold(formula if found is Truth.HOLDS else ~formula)
+    claim = (
+        ~defined(unfold(formula)) if found is Truth.UNDEFINED else unfold(formula if found is Truth.HOLDS else ~formula)
+    )
     assert found is not Truth.UNDECIDED
     for engine in ("smt", "coverings"):
         assert solvers.ask(Script([x == a, y == b, n == k, ~claim], False).text, engine, 500_000).status == "unsat"
@@ -125,7 +133,9 @@ def test_an_interval_holds_every_value(term, xs, b, unbounded):
 @seeded(150)
 @given(terms([x, y], exp, log, sqrt, tanh, sin, cos, erf, lambda a: a**x, size=4), values, values)
 def test_a_derivative_is_the_slope(term, a, b):
-    if not any(word in repr(term) for word in ("max", " if ")) and is_tame(slope := derivative(unfold(term), x), {x: a, y: b}):
+    if not any(word in repr(term) for word in ("max", " if ")) and is_tame(
+        slope := derivative(unfold(term), x), {x: a, y: b}
+    ):
         numeric = mpmath.diff(lambda t: reference(term, {x: t, y: b}), mpmath.mpmathify(a), h=mpmath.mpf(10) ** -12)
         assert abs(reference(slope.args[0] if slope.op == "guarded" else slope, {x: a, y: b}) - numeric) < 1e-9
 

@@ -3,11 +3,11 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from lemmalab import InputError, Witness, check
 from lemmalab.kernel.core.witness import Interpretation
 from lemmalab.kernel.parser import parse
 from lemmalab.kernel.printing import latex, text
+
+from lemmalab import InputError, Witness, check
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,8 @@ def test_text_is_never_run(tmp_path):
     assert not any(tmp_path.iterdir())
 
 
-TOKENS = "x y n X 0 1 2.5 1e3 + - * / ** ^ % ( ) [ ] , ; | < <= = != and or not if else log max H I sum for in range(n) lambda π ' \\ . : j"
+TOKENS = "x y n X 0 1 2.5 1e3 + - * / ** ^ % ( ) [ ] , ; | < <= = != "
+TOKENS += "and or not if else log max H I sum for in range(n) lambda π ' \\ . : j"
 
 
 @settings(max_examples=1500, derandomize=True, deadline=None, database=None)
@@ -92,7 +93,13 @@ def test_any_text_gives_a_term_that_prints_or_an_input_error(typed):
 
 @pytest.mark.parametrize(
     "typed",
-    ["a - (b - c) < a/(b*c)", "(-a)**2 == -a**2", "(a**b)**c != a**b**c", "a*(b/c) > -(a + b)*c", "a - (-2)*b > a - (-b + c)"],
+    [
+        "a - (b - c) < a/(b*c)",
+        "(-a)**2 == -a**2",
+        "(a**b)**c != a**b**c",
+        "a*(b/c) > -(a + b)*c",
+        "a - (-2)*b > a - (-b + c)",
+    ],
 )
 def test_printed_text_means_the_same(typed):
     term = parse(typed)

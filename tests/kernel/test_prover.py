@@ -4,7 +4,11 @@ import pytest
 
 from lemmalab import check
 
-LAWS = ["all(p[i] > 0 and q[i] > 0 for i in range(n))", "sum(p[i] for i in range(n)) == 1", "sum(q[i] for i in range(n)) == 1"]
+LAWS = [
+    "all(p[i] > 0 and q[i] > 0 for i in range(n))",
+    "sum(p[i] for i in range(n)) == 1",
+    "sum(q[i] for i in range(n)) == 1",
+]
 BINARY = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"
 
 

@@ -5,14 +5,29 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-
-from lemmalab import (
-    FiniteModel, Fuzz, H, InputError, Proof, Theory, Witness, audit, check, exact, exp, integer, log, notation,
-    random_variables, real, reals,
-)  # fmt: skip
 from lemmalab.kernel.core import solvers
 from lemmalab.kernel.core.statement import Statement
 from lemmalab.kernel.verdicts import decide
+
+from lemmalab import (
+    FiniteModel,
+    Fuzz,
+    H,
+    InputError,
+    Proof,
+    Theory,
+    Witness,
+    audit,
+    check,
+    exact,
+    exp,
+    integer,
+    log,
+    notation,
+    random_variables,
+    real,
+    reals,
+)  # fmt: skip
 
 x, y = reals("x y")
 
@@ -77,7 +92,7 @@ def test_decimals_in_text_are_exact():
 @pytest.mark.parametrize(
     "child",
     [
-        "import sys\nfor _ in sys.stdin: print('{\"status\": \"unknown\"}', flush=True)",
+        'import sys\nfor _ in sys.stdin: print(\'{"status": "unknown"}\', flush=True)',
         "import os; os.abort()",
         "import time; time.sleep(1000)",
     ],
@@ -97,7 +112,9 @@ def test_a_solver_that_gives_no_answer_leaves_one_claim_open(child, monkeypatch)
 
 def test_no_proof_counts_without_its_replay(monkeypatch):
     ask = solvers.ask
-    monkeypatch.setattr(solvers, "ask", lambda s, e, *rest: ask(s, e, *rest) if e in ("smt", "nlsat") else solvers.Answer("unknown"))
+    monkeypatch.setattr(
+        solvers, "ask", lambda s, e, *rest: ask(s, e, *rest) if e in ("smt", "nlsat") else solvers.Answer("unknown")
+    )
     result = decide(Statement((x < y,), x < y + 1 + abs(x)), [Proof(effort=0.1)])
     assert result.verdict == "open"
     assert "cvc5 could not replay" in result.reason
@@ -166,7 +183,9 @@ def test_a_true_inequality_that_is_not_shannons_stays_open():
     assert check(zhang_yeung).verdict == "open"
 
 
-@pytest.mark.parametrize("goal", ["sqrt(x**2) == x", "(x**2)**(1/2) == x", "abs(x*y) == x*y", "log(x**2 + 1) == 2*log(abs(x) + 1)"])
+@pytest.mark.parametrize(
+    "goal", ["sqrt(x**2) == x", "(x**2)**(1/2) == x", "abs(x*y) == x*y", "log(x**2 + 1) == 2*log(abs(x) + 1)"]
+)
 def test_algebra_does_not_simplify_what_is_false(goal):
     assert check(goal).verdict == "refuted"
 
