@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from signal import SIG_DFL, SIGINT, signal
 from typing import Any
 
 import networkx as nx
@@ -147,7 +148,7 @@ def judge_all(claims: list[Claim], progress: Progress | None = None) -> list[Jud
     _claims[:] = claims
     workers = max(1, min(len(claims), len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1))
     judgements = []
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), signal, (SIGINT, SIG_DFL)) as pool:
         try:
             for judgement in pool.map(_judge, range(len(claims)), chunksize=1 + len(claims) // 1000):
                 judgements.append(judgement)

@@ -9,7 +9,7 @@ from .core.domain import defined
 from .core.evaluation import Case, Truth
 from .core.folding import all_of
 from .core.statement import Statement
-from .core.terms import TRUE
+from .core.terms import TRUE, free_variables
 from .core.witness import Witness
 from .evidence import Evidence, FiniteModel, Fuzz, Proof, UpTo
 from .judgement import VERDICTS, Judgement
@@ -69,7 +69,11 @@ def _run(statement: Statement, evidence: Evidence, example: Witness | None) -> J
     result = attempt(FIRST_EFFORT)
     if result.verdict == "open":  # before the long attempt, make sure that it is worth making
         result = refuting.search(statement, thorough=True) or attempt(PROOF_EFFORT)
-    return _with_example(statement, result, example) if result.verdict in ("proved", "bounded") else result
+    if result.verdict not in ("proved", "bounded"):
+        return result
+    sizes = evidence.sizes if isinstance(evidence, UpTo) else {}
+    counts = [x for x in free_variables(*statement.given) if x.data in sizes]  # the example must lie within the bound
+    return _with_example(Statement((*statement.given, *(x <= sizes[x.data] for x in counts)), TRUE), result, example)
 
 
 def _missed(case: Case) -> Judgement:
@@ -77,14 +81,13 @@ def _missed(case: Case) -> Judgement:
     return Judgement("open", f"The witness is no counterexample: {problem}.")
 
 
-def _with_example(statement: Statement, result: Judgement, example: Witness | None) -> Judgement:
+def _with_example(premises: Statement, result: Judgement, example: Witness | None) -> Judgement:
     """A proof counts only once something meets its hypotheses."""
-    if not statement.given:
+    if not premises.given:
         return result
-    premises = Statement(statement.given, TRUE)
     example = example or _meeting(premises, thorough=False)
-    if example is None and (clash := proving.clash(statement.hypotheses)):
-        names = " and ".join(repr(statement.given[k]) for k in clash)
+    if example is None and (clash := proving.clash(premises.hypotheses)):
+        names = " and ".join(repr(premises.given[k]) for k in clash)
         return Judgement(
             "vacuous", f"Nothing meets the hypotheses: {names} cannot hold{' together' * (len(clash) > 1)}."
         )
