@@ -8,27 +8,27 @@ from ...grokking.settings import TRAINING, Settings
 from ...study import Job, Request
 
 SMALL, LARGE = (23, 31, 41), (53, 67, 83, 97)
-LATER = 1_000  # steps after grokking at which a primary run is read again, and stops; larger moduli go half as far
-CAP, SLOW_CAP, LARGE_CAP, STARVING_CAP = 20_000, 10_000, 8_000, 2_000
+LATER = 500  # steps after grokking at which a primary run is read again; larger moduli go half as far
+CAP, SCALING_CAP, LARGE_CAP, STARVING_CAP, PAIRED_CAP = 3_000, 8_000, 2_000, 1_000, 20_000
 
 NOTES = (
     "Where the paper is silent, the model follows its authors' public code for a companion paper (docs/training.md). "
     "The grokking step is counted from step 0 to the first of two successive evaluations above 95%. A run that reaches "
-    "its cap is censored there, and is not taken to have failed. Intervals are 95%. Products are in bfloat16 where the "
-    "CPU has it (see the study grokking-precision), and in fp32 elsewhere."
+    "its cap is censored there, and is not taken to have failed. Runs are in fp32, and intervals are 95%."
 )
+
+# The cells of the grid that are also paired with mixed runs. They go on for longer, and protocol 2 reads two of them.
+PAIRED: dict[tuple[int, float, float], dict[str, int]] = {
+    (23, 0.6, 1): {"steps": PAIRED_CAP, "after_grokking": 2_000, "log_every": 1},
+    (23, 0.6, 2): {"steps": PAIRED_CAP, "after_grokking": 2_000, "log_every": 1},
+    (31, 0.5, 2): {"steps": PAIRED_CAP, "after_grokking": 1_000},
+}
 
 
 def cells(moduli: Any, fractions: Any, decays: Any, seeds: Any, **others: Any) -> list[Settings]:
     """Every combination, each as the paper's grid runs it unless `others` says otherwise."""
-    from ...grokking.cpu.tile import NATIVE_BF16
-
-    def usual(p: int, frac: float, decay: float) -> dict[str, Any]:
-        later, precision = LATER if p in SMALL else LATER // 2, "mixed" if NATIVE_BF16 else "fp32"
-        return {"steps": _cap(p, frac, decay), "after_grokking": later, "precision": precision}
-
     return [
-        Settings(p, frac, float(decay), seed, **usual(p, frac, decay) | others)
+        Settings(p, frac, float(decay), seed, **_length(p, frac, decay) | others)
         for p, frac, decay, seed in product(moduli, fractions, decays, seeds)
     ]
 
@@ -38,15 +38,12 @@ def to_detection(moduli: Any, fractions: Any, decays: Any, seeds: Any, **others:
     return cells(moduli, fractions, decays, seeds, after_grokking=0, **others)
 
 
-def dense() -> list[Settings]:
-    """Protocol 2's runs: p = 23 in fp32, logged at every step, and twice as long after grokking."""
-    return cells([23], [0.6], [1, 2], range(5), precision="fp32", log_every=1, after_grokking=2 * LATER)
-
-
-def _cap(p: int, frac: float, decay: float) -> int:
-    if p in SMALL and decay <= 2:
-        return SLOW_CAP if decay == 1 and frac < 0.6 else CAP
-    return STARVING_CAP if decay > 4 else LARGE_CAP
+def _length(p: int, frac: float, decay: float) -> dict[str, Any]:
+    if p in SMALL:
+        cap, later = SCALING_CAP if (frac, decay) == (0.4, 2) else CAP, LATER
+    else:
+        cap, later = CAP if decay <= 2 else LARGE_CAP, LATER // 2
+    return PAIRED.get((p, frac, decay), {"steps": STARVING_CAP if decay > 4 else cap, "after_grokking": later})
 
 
 def jobs(request: Request, runs: list[Settings], task: str = TRAINING, seeds: int = 2) -> list[Job]:

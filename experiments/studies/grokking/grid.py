@@ -8,7 +8,7 @@ from ....numerics.intervals import Interval, wilson
 from ...study import Finding, Job, Json, Request, Run, Study
 from . import accuracy, design, kink, norm, scaling
 from .figures import PAPER, curves, delays, panels
-from .runs import STARVED, by, grokked, listed, outcome, summarise, where
+from .runs import STARVED, TOO_FEW, by, grokked, listed, outcome, summarise, where
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,10 +21,10 @@ RULES = {
     "hef:e2": PRIMARY + norm.RULE,
     "hef:e3": PRIMARY + kink.RULE,
     "hef:e4": (
-        "Regress the log of the median grokking step on log p over the seven primes, at fraction 0.4 and decay 2. "
-        f"Failed unless the slope's interval is negative and meets {scaling.SLOPE} ± {scaling.ERROR}, or if a run at "
-        "p = 97 with decay 1 or 2 is starved. Otherwise supported if, at p = 97, all seeds grok at decays 1 and 2 and "
-        f"one does not at decay 4. {STARVED}"
+        "Regress the log grokking step on log p over the seven primes, at fraction 0.4 and decay 2, with censored runs "
+        f"as lower bounds. Failed if the slope's interval misses {scaling.SLOPE} ± {scaling.ERROR}, or if a run at p = 97 "
+        "with decay 1 or 2 is starved. Otherwise supported if the interval is negative and, at p = 97, all seeds grok at "
+        f"decays 1 and 2 and one is starved at decay 4. {STARVED}"
     ),
     "hef:g2": PRIMARY + scaling.exponents_rule("p, the fraction and the decay"),
     "hef:protocol-grokking": (
@@ -53,7 +53,7 @@ def _condense(finished: list[Run]) -> Json:
         "e1": accuracy.measure(primary),
         "e2": norm.measure(primary),
         "e3": kink.measure(primary),
-        "e4": scaling.slope(primes),
+        "e4": scaling.exponents(primes, "p"),
         "g2": scaling.exponents(primary, *FACTORS),
         "grokked": wilson(len(grokked(primary)), len(primary)),
         "starved": wilson(len(where(primary, starved=True)), len(primary)),
@@ -72,17 +72,22 @@ def _decide(record: Json) -> dict[str, Finding]:
 
 
 def _e4(record: Json) -> Finding:
+    if record["e4"] is None:
+        return TOO_FEW
     _, primes, largest = _sets(record["runs"])
+    slope = Interval(*record["e4"]["p"])
+    misses = slope.low > scaling.SLOPE + scaling.ERROR or slope.high < scaling.SLOPE - scaling.ERROR
+    curve = "; ".join(f"p = {p}: {listed(runs)}" for p, runs in by(primes, "p").items())
     decays = by(largest, "weight_decay")
     moderate = decays[1] + decays[2]
     steps = "; ".join(f"decay {decay:g}: {listed(runs)}" for decay, runs in decays.items())
     early = max((run["at_memorisation"] or 0 for run in primes), default=0)
     return Finding(
         outcome(
-            grokked(moderate) == moderate and grokked(decays[4]) != decays[4],
-            not scaling.slope_matches(record["e4"]) or bool(where(moderate, starved=True)),
+            slope.high < 0 and grokked(moderate) == moderate and bool(where(decays[4], starved=True)),
+            misses or bool(where(moderate, starved=True)),
         ),
-        f"{scaling.slope_in_words(record['e4'])} Grokking steps at p = 97, by {steps}. Test accuracy at memorisation "
+        f"The log-log slope is {slope:.2f} (grokking steps, {curve}). At p = 97, by {steps}. Test accuracy at memorisation "
         f"is at most {early:.2f} along the curve.",
         f"The slope is {scaling.SLOPE} ± {scaling.ERROR}. One seed of three fails at decay 4. Test accuracy at "
         "memorisation rises from 0.38 to 0.76 with p.",
@@ -105,7 +110,8 @@ def _protocol(record: Json) -> Finding:
 def _draw(record: Json) -> dict[str, Figure]:
     primary, primes, largest = _sets(record["runs"])
     e4, (left, right) = panels(2)
-    scaling.draw_slope(left, primes)
+    delays(left, primes, "p")
+    scaling.law(left, primes, "p", scaling.SLOPE, f"paper: slope {scaling.SLOPE}")
     delays(right, largest, "weight_decay")
     right.axvline(4, label="paper: 1 of 3 fails", **PAPER)
     right.set(xlabel="decay, at p = 97")
@@ -129,7 +135,8 @@ STUDY = Study(
     condense=_condense,
     decide=_decide,
     draw=_draw,
-    notes=f"{design.NOTES} The cap is {design.CAP:,} steps for the primary runs, but {design.SLOW_CAP:,} at decay 1 "
-    f"with fraction 0.4 or 0.5, and {design.LARGE_CAP:,} for the larger moduli. "
+    notes=f"{design.NOTES} The cap is {design.CAP:,} steps, except {design.SCALING_CAP:,} for the primary runs on the "
+    f"scaling curve, {design.PAIRED_CAP:,} for three cells shared with grokking-precision, and {design.LARGE_CAP:,} at "
+    "decay 4. These are short beside the paper's 200,000. "
     "E1 to E3 are over grokked runs, as in the paper, so they say nothing of the censored ones.",
 )

@@ -1,4 +1,4 @@
-"""Does mixed precision move the results? The other grokking studies use it only because it does not."""
+"""Does mixed precision move the results? The other grokking studies may use it only if this one is supported."""
 
 from dataclasses import replace
 from math import exp, log
@@ -12,18 +12,16 @@ RATIO, POINTS = 1.2, 0.03
 CELL = ("p", "frac", "weight_decay", "seed")
 
 RULE = (
-    "The paper does not state its precision. Pair fp32 and mixed runs of the same seed: 5 seeds in each of 4 cells. "
+    "The paper does not state its precision. Pair fp32 and mixed runs of the same seed: 5 seeds in each of 3 cells. "
     f"Supported if the interval for the geometric mean ratio of grokking steps lies within a factor {RATIO} of 1, and "
     f"that for the mean difference in test accuracy at detection within {POINTS}. Failed if either lies wholly outside."
 )
 
 
 def _jobs(request: Request) -> list[Job]:
-    seeds = range(5)
-    cheap = design.cells([23], [0.6], [1, 2], seeds, precision="mixed")
-    others = design.cells([31], [0.5], [2], seeds, precision="mixed")
-    others += design.to_detection([41], [0.5], [3], seeds, precision="mixed")
-    return design.jobs(request, cheap + design.dense() + others + [replace(run, precision="fp32") for run in others])
+    full = [run for p, frac, decay in design.PAIRED for run in design.cells([p], [frac], [decay], range(5))]
+    mixed = [replace(run, precision="mixed", after_grokking=1_000, log_every=10) for run in full]
+    return design.jobs(request, full + mixed)
 
 
 def _condense(finished: list[Run]) -> Json:
@@ -68,5 +66,7 @@ STUDY = Study(
     condense=_condense,
     decide=_decide,
     draw=lambda record: {"hef:protocol-grokking": figures.paired(record["delays"])},
-    notes="Needs a CPU with native bfloat16. The pairs are at p = 23, 31 and 41; larger moduli were not paired.",
+    notes="Needs a CPU with native bfloat16. The pairs are at p = 23 and 31; larger moduli were not paired. A fourth "
+    "cell (p = 41, decay 3) was dropped for its cost, after the other pairs were seen and before any of its own was. "
+    "A censored run enters at its cap.",
 )

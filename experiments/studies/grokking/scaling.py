@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ....numerics.intervals import Interval, bootstrap
 from ...study import Finding, Json
 from .figures import PAPER, delays, panels
-from .runs import TOO_FEW, by, delay, grokked, outcome
+from .runs import TOO_FEW, by, delay, outcome
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -15,38 +15,6 @@ if TYPE_CHECKING:
 SLOPE, ERROR = -1.39, 0.20
 NEAR = (-1.5, -0.5)
 NAMES = {"p": "p", "frac": "fraction", "weight_decay": "decay"}
-
-
-def slope(runs: list[Json]) -> Json:
-    """The paper's fit, one point for each modulus. A median stays exact while most of its seeds grok."""
-    import numpy as np
-    from scipy.stats import linregress, t
-
-    groups = by(runs, "p")
-    medians = [np.median([delay(run) for run in group]) for group in groups.values()]
-    fit: Any = linregress(np.log(list(groups)), np.log(np.maximum(medians, 1)))
-    half = t.ppf(0.975, len(groups) - 2) * fit.stderr
-    return {
-        "slope": Interval(fit.slope, fit.slope - half, fit.slope + half),
-        "medians": [[p, median] for p, median in zip(groups, medians, strict=True)],
-        "bounds": [p for p, group in groups.items() if 2 * len(grokked(group)) <= len(group)],
-    }
-
-
-def slope_matches(measured: Json) -> bool:
-    found = Interval(*measured["slope"])
-    return found.high < 0 and found.low <= SLOPE + ERROR and found.high >= SLOPE - ERROR
-
-
-def slope_in_words(measured: Json) -> str:
-    medians = ", ".join(f"{median:.0f} at p = {p}" for p, median in measured["medians"])
-    bounds = f" Those at p in {measured['bounds']} are lower bounds." if measured["bounds"] else ""
-    return f"The log-log slope is {Interval(*measured['slope']):.2f}, through median steps of {medians}.{bounds}"
-
-
-def draw_slope(axes: Any, runs: list[Json]) -> None:
-    delays(axes, runs, "p")
-    law(axes, runs, "p", SLOPE, f"paper: slope {SLOPE}")
 
 
 def law(axes: Any, runs: list[Json], factor: str, exponent: float, label: str) -> None:
@@ -62,22 +30,28 @@ def law(axes: Any, runs: list[Json], factor: str, exponent: float, label: str) -
 
 def exponents_rule(factors: str) -> str:
     return (
-        f"Regress the log grokking step on the logs of {factors}, with censored runs entering as lower bounds, and "
-        f"bootstrap over runs. The law has every exponent at −1. Supported if every interval lies within {list(NEAR)}. "
+        f"Regress the log grokking step on the logs of {factors}, with censored runs entering as lower bounds. "
+        f"The law has every exponent at −1. Supported if every interval lies within {list(NEAR)}. "
         "Failed if one lies wholly outside."
     )
 
 
 def exponents(runs: list[Json], *factors: str) -> Json | None:
+    """Each factor's exponent, with Student's interval, or one bootstrapped over runs if any is censored."""
     import numpy as np
+    from scipy.stats import t
 
-    if len(grokked(runs)) < len(factors) + 3:
-        return None
     x = np.log([[run[factor] for factor in factors] for run in runs])
     x = np.c_[x - x.mean(axis=0), np.ones(len(x))]
     y, exact = np.log([max(delay(run), 1) for run in runs]), np.array([run["grokked_at"] is not None for run in runs])
+    if exact.sum() < len(factors) + 3 or np.isnan(best := censored_fit(x, y, exact)).any():
+        return None
 
     def exponent(i: int) -> Interval:
+        if exact.all():
+            spare = len(y) - len(best)
+            half = t.ppf(0.975, spare) * np.sqrt(np.sum((y - x @ best) ** 2) / spare * np.linalg.inv(x.T @ x)[i, i])
+            return Interval(best[i], best[i] - half, best[i] + half)
         return bootstrap(lambda rows: censored_fit(x[rows], y[rows], exact[rows])[i], range(len(y)), resamples=500)
 
     return {factor: exponent(i) for i, factor in enumerate(factors)}
