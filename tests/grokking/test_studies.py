@@ -98,7 +98,7 @@ def across_decays(p, last_to_grok, train=0.5):
     return [
         made_up(p, 0.4, strength) if strength <= last_to_grok else made_up(p, 0.4, strength, plateau=0.4, train=train)
         for strength in (1, 1.5, 2, 3, 3.5, 4, 6)
-    ]
+    ] * decay.SEEDS
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,12 @@
 """E1: is the final accuracy the same, whatever the modulus, fraction, decay and seed?"""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ....numerics.intervals import Interval, student
 from ...study import Finding, Json
 from .design import LATER
-from .figures import PAPER, panels
+from .figures import PAPER
 from .runs import TOO_FEW, by, grokked, outcome
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MEAN, SPREAD = 0.9745, 0.014
 FACTORS = ("p", "frac", "weight_decay", "seed")
@@ -62,14 +57,11 @@ def decide(measured: Json | None) -> Finding:
     return Finding(outcome(matches["later"], not any(matches.values())), " ".join(words), paper)
 
 
-def draw(runs: list[Json]) -> Figure:
-    figure, both = panels(2)
-    for axes, (name, when) in zip(both, READINGS.items(), strict=True):
-        for decay, group in by(grokked(runs), "weight_decay").items():
-            x = [run["p"] + 1.5 * (decay - 1.5) + 0.2 * (run["seed"] - 2) for run in group]
-            axes.plot(x, [run[name] for run in group], ".", label=f"decay {decay:g}")
-        axes.axhspan(MEAN - SPREAD, MEAN + SPREAD, color="grey", alpha=0.2)
-        axes.axhline(MEAN, label=f"paper: {MEAN} ± {SPREAD}", **PAPER)
-        axes.set(xlabel="p", ylabel="test accuracy", title=when, xticks=list(by(runs, "p")))
-    both[1].legend()
-    return figure
+def plot(axes: Any, runs: list[Json]) -> None:
+    done = grokked(runs)
+    for side, (name, when) in zip((-1, 1), READINGS.items(), strict=True):
+        axes.plot([run["p"] + side + 0.2 * run["seed"] for run in done], [run[name] for run in done], ".", label=when)
+    axes.axhspan(MEAN - SPREAD, MEAN + SPREAD, color="grey", alpha=0.2)
+    axes.axhline(MEAN, label=f"paper: {MEAN} ± {SPREAD}", **PAPER)
+    axes.set(xlabel="p", ylabel="test accuracy", xticks=list(by(runs, "p")))
+    axes.legend()

@@ -2,60 +2,37 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from ...study import Finding, Job, Json, Request, Run, Study
-from . import accuracy, design, kink, norm, scaling
+from . import accuracy, design, kink, norm
 from .figures import panels
-from .runs import listed, outcome, summarise, where
+from .runs import outcome, summarise, where
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 VARIANTS: dict[str, Json] = {"Weights at deviation 0.02": {"init": "normal"}, "Betas (0.9, 0.98)": {"beta2": 0.98}}
 QUESTIONS = {"hef:e1": accuracy, "hef:e2": norm, "hef:e3": kink}
-CAP = 6_000
 
 BOTH = "Supported if so under both variants, failed if so under both, and otherwise inconclusive."
-GRID = "For each variant, over 24 runs: p 23 and 31, fractions 0.5 and 0.6, decays 1 and 2, 3 seeds."
-RULES = {claim: f"{GRID} {question.RULE} In all: {BOTH}" for claim, question in QUESTIONS.items()} | {
-    "hef:e4": "For each variant, regress the log of the median grokking step on log p (31, 41, 53, 67; 3 seeds). "
-    f"Supported if the slope's interval is negative and meets {scaling.SLOPE} ± {scaling.ERROR}, and failed if it does "
-    f"not meet it. In all: {BOTH}"
-}
+GRID = "For each variant, over 8 runs: p 23 and 31, fraction 0.6, decays 1 and 2, 2 seeds."
+RULES = {claim: f"{GRID} {question.RULE} In all: {BOTH}" for claim, question in QUESTIONS.items()}
 
 
 def _jobs(request: Request) -> list[Job]:
-    runs = []
-    for variant in VARIANTS.values():
-        runs += design.cells([23, 31], [0.5, 0.6], [1, 2], range(3), steps=CAP, **variant)
-        runs += design.to_detection([31, 41, 53, 67], [0.4], [2], range(3), steps=CAP, **variant)
-        runs += design.to_detection([97], [0.4], [4], range(2), steps=CAP // 3, **variant)
-    return design.jobs(request, runs)
-
-
-def _sets(runs: list[Json], variant: Json) -> tuple[list[Json], list[Json], list[Json]]:
-    """A variant's grid, its scaling curve, and its runs at decay 4."""
-    runs = where(runs, **variant)
-    grid = [run for run in runs if run["frac"] > 0.4]
-    return grid, where(runs, frac=0.4, weight_decay=2), where(runs, weight_decay=4)
+    length = {"steps": design.CAP, "after_grokking": design.LATER, "log_every": 10}
+    grids = [design.cells([23, 31], [0.6], [1, 2], range(2), **length | variant) for variant in VARIANTS.values()]
+    return design.jobs(request, [run for grid in grids for run in grid])
 
 
 def _condense(finished: list[Run]) -> Json:
-    record: Json = {"runs": [summarise(run) for run in finished]}
-    for name, variant in VARIANTS.items():
-        grid, primes, _ = _sets(record["runs"], variant)
-        record[name] = {claim: question.measure(grid) for claim, question in QUESTIONS.items()}
-        record[name]["hef:e4"] = scaling.slope(primes)
-    return record
-
-
-def _slope(record: Json, name: str) -> Finding:
-    measured, (_, _, strong) = record[name]["hef:e4"], _sets(record["runs"], VARIANTS[name])
-    _, low, high = measured["slope"]
-    misses = low > scaling.SLOPE + scaling.ERROR or high < scaling.SLOPE - scaling.ERROR
-    words = f"{scaling.slope_in_words(measured)} Grokking steps at p = 97 and decay 4: {listed(strong)}."
-    return Finding(outcome(scaling.slope_matches(measured), misses), words, f"{scaling.SLOPE} ± {scaling.ERROR}.")
+    runs = [summarise(run) for run in finished]
+    return {"runs": runs} | {
+        name: {claim: question.measure(where(runs, **variant)) for claim, question in QUESTIONS.items()}
+        for name, variant in VARIANTS.items()
+    }
 
 
 def _together(findings: dict[str, Finding]) -> Finding:
@@ -72,18 +49,19 @@ def _decide(record: Json) -> dict[str, Finding]:
     return {
         claim: _together({name: question.decide(record[name][claim]) for name in VARIANTS})
         for claim, question in QUESTIONS.items()
-    } | {"hef:e4": _together({name: _slope(record, name) for name in VARIANTS})}
+    }
 
 
 def _draw(record: Json) -> dict[str, Figure]:
-    (norms, norm_row), (slopes, slope_row) = panels(len(VARIANTS)), panels(len(VARIANTS))
-    for (name, variant), left, right in zip(VARIANTS.items(), norm_row, slope_row, strict=True):
-        grid, primes, _ = _sets(record["runs"], variant)
-        norm.plot(left, grid)
-        scaling.draw_slope(right, primes)
-        left.set_title(name)
-        right.set_title(name)
-    return {"hef:e2": norms, "hef:e4": slopes}
+    return {claim: _side_by_side(question.plot, record["runs"]) for claim, question in QUESTIONS.items()}
+
+
+def _side_by_side(plot: Callable[[Any, list[Json]], None], runs: list[Json]) -> Figure:
+    figure, row = panels(len(VARIANTS))
+    for axes, (name, variant) in zip(row, VARIANTS.items(), strict=True):
+        plot(axes, where(runs, **variant))
+        axes.set_title(name)
+    return figure
 
 
 STUDY = Study(
@@ -95,5 +73,5 @@ STUDY = Study(
     condense=_condense,
     decide=_decide,
     draw=_draw,
-    notes=f"{design.NOTES} Each variant changes one choice. The cap is {CAP:,} steps, and {CAP // 3:,} at p = 97.",
+    notes=f"{design.NOTES} Each variant changes one choice. The cap is {design.CAP:,} steps. E4 is not repeated.",
 )

@@ -14,12 +14,12 @@ from .runs import TOO_FEW, outcome
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-P, SEEDS, CONTROL_STEPS = 41, range(6), 2_000
+P, SEEDS, CONTROL_STEPS = 31, range(5), 1_000
 ALIKE, UNLIKE, TOP = 0.9, 0.8, 5
 GROUPS = ("grokked", "untrained", "shuffled labels")
 
 RULE = (
-    "Compare what the head reads, between every two of 6 seeds, by debiased linear CKA. Take the best of the "
+    "Compare what the head reads, between every two of 5 seeds, by debiased linear CKA. Take the best of the "
     "relabellings a → ka, which are the task's own symmetries. Intervals are by the jackknife over seeds. Supported if "
     f"the grokked networks' interval lies above {ALIKE} and above those of untrained networks and of networks trained "
     f"on shuffled labels. Failed if it lies below {UNLIKE}, or below a control's."
@@ -27,7 +27,7 @@ RULE = (
 
 
 def _jobs(request: Request) -> list[Job]:
-    cell, control = ([P], [0.5], [2], SEEDS), {"after_grokking": None}
+    cell, control = ([P], [0.6], [2], SEEDS), {"after_grokking": None}
     runs = design.cells(*cell) + design.cells(*cell, steps=0, **control)
     runs += design.cells(*cell, steps=CONTROL_STEPS, labels="shuffled", **control)
     return design.jobs(request, runs, task="grokking.features:task", seeds=3)
@@ -136,7 +136,7 @@ STUDY = Study(
     condense=_condense,
     decide=_decide,
     draw=_draw,
-    notes=f"At p = {P}, fraction 0.5 and decay 2, {design.LATER:,} steps after grokking. The paper does not say what "
+    notes=f"At p = {P}, fraction 0.6 and decay 2, {design.LATER:,} steps after grokking. The paper does not say what "
     "isomorphic means for a network. CKA ignores rotation and scale; any two networks that solve the task are alike "
     "in the weaker sense of computing one function. Whether these networks meet the corollary's assumptions is not "
     "tested: the paper takes them to, in E1.",

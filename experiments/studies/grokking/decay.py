@@ -14,35 +14,31 @@ from .runs import STARVED, by, grokked, listed, outcome, summarise, where
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FRAC = 0.4
+FRAC, SEEDS = 0.4, 3
 BRACKET = (
-    "As in the paper, the critical decay is that below which every seed groks. It lies above the largest decay at "
-    f"which every seed does, and at or below the next at which one is starved. {STARVED}"
+    "As in the paper, the critical decay is that below which all three seeds grok. It lies above the largest decay "
+    f"at which they do, and at or below the next at which one is starved. {STARVED}"
 )
 NOTES = (
-    f"{design.NOTES} The paper's horizon is 50,000 steps. Here runs stop at {design.LARGE_CAP:,}, or at "
-    f"{design.STARVING_CAP:,} above decay 4 (12 times the 1/(rate · decay) steps in which decay erases a weight). "
-    "So a bracket's lower end holds at the paper's horizon, and its upper end assumes that a starved run stays so."
+    f"{design.NOTES} The paper's horizon is 50,000 steps. Above decay 2, runs here stop at {design.LARGE_CAP:,} steps "
+    f"({design.CAP:,} at p = 31), and at {design.STARVING_CAP:,} at decay 6. So a bracket's lower end holds at the "
+    "paper's horizon, and its upper end assumes that a starved run stays so."
 )
 
 
 def bracket(runs: list[Json]) -> tuple[float, float]:
     decays = by(runs, "weight_decay")
-    low = max((decay for decay, seeds in decays.items() if grokked(seeds) == seeds), default=0)
+    low = max((decay for decay, seeds in decays.items() if len(grokked(seeds)) == len(seeds) >= SEEDS), default=0)
     return low, min(
         (decay for decay, seeds in decays.items() if decay > low and where(seeds, starved=True)), default=inf
     )
 
 
 def _largest() -> list[Settings]:
-    """At p = 97. The paper saw one failure in three at decay 4, so that decay has twice the seeds.
-
-    Decay 6 has one seed: it is there to close the bracket from above, which one starved run does.
-    """
+    """At p = 97. Decay 6 is there to close the bracket from above, which one starved run does."""
     return (
-        design.cells([97], [FRAC], [2, 4], range(3))
-        + design.to_detection([97], [FRAC], [4], range(3, 6))
-        + design.to_detection([97], [FRAC], [2.5, 3, 3.5], range(3))
+        design.cells([97], [FRAC], [2, 4], range(SEEDS))
+        + design.to_detection([97], [FRAC], [2.5, 3, 3.5], range(SEEDS))
         + design.to_detection([97], [FRAC], [6], range(1))
     )
 
@@ -88,8 +84,8 @@ def _draw_place(record: Json) -> dict[str, Figure]:
 
 
 def _growth_jobs(request: Request) -> list[Job]:
-    shared = design.cells([31, 53], [FRAC], [2], range(3)) + _largest()
-    return design.jobs(request, shared + design.to_detection([31, 53], [FRAC], [3, 4, 6], range(3)))
+    smallest = design.cells([31], [FRAC], [2], range(SEEDS)) + design.to_detection([31], [FRAC], [3], range(SEEDS))
+    return design.jobs(request, smallest + design.to_detection([31], [FRAC], [4, 6], range(1)) + _largest())
 
 
 def _decide_growth(record: Json) -> dict[str, Finding]:
@@ -142,8 +138,8 @@ GROWTH = Study(
     id="grokking-threshold",
     title="The critical weight decay against the modulus",
     rules={
-        "hef:protocol-1c": f"{BRACKET} Bracket it at p = 31, 53 and 97, at fraction {FRAC}. Failed if no multiple of "
-        "fraction · p lies in all three brackets. Otherwise supported if the bracket at 31 lies below that at 97."
+        "hef:protocol-1c": f"{BRACKET} Bracket it at p = 31 and 97, at fraction {FRAC}. Failed if no multiple of "
+        "fraction · p lies in both brackets. Otherwise supported if the bracket at 31 lies below that at 97."
     },
     minutes=22,
     jobs=_growth_jobs,

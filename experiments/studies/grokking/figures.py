@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ...study import Json
@@ -18,6 +19,12 @@ def panels(count: int = 1) -> tuple[Figure, Any]:
 
     figure = Figure(figsize=(2.4 + 3.4 * count, 3.8), layout="constrained")
     return figure, figure.subplots(1, count)
+
+
+def alone(plot: Callable[[Any, list[Json]], None], runs: list[Json]) -> Figure:
+    figure, axes = panels()
+    plot(axes, runs)
+    return figure
 
 
 def paired(delays: list[list[int]]) -> Figure:

@@ -2,14 +2,20 @@
 
 from dataclasses import replace
 
-from ...study import Finding, Json, Run, Study
+from ...study import Finding, Job, Json, Request, Run, Study
 from . import design, scaling
 from .runs import by, listed, summarise
 
 CLAIMS = ("hef:protocol-1a", "hef:g2")
-RULE = scaling.exponents_rule("p (97, 113) and the fraction (0.3, 0.5), at decay 2 with 3 seeds") + (
+RULE = scaling.exponents_rule("p and the fraction, at decay 2") + (
     " Only the fraction's exponent is judged, since the two moduli are too close."
 )
+
+
+def _jobs(request: Request) -> list[Job]:
+    """The protocol's four cells, and the grid's runs between them."""
+    cells = design.to_detection([97, 113], [0.3, 0.5], [2], range(1))
+    return design.jobs(request, cells + design.cells([97], [0.4], [2], range(3)))
 
 
 def _condense(finished: list[Run]) -> Json:
@@ -32,9 +38,9 @@ STUDY = Study(
     title="The grokking step against the training fraction",
     rules=dict.fromkeys(CLAIMS, RULE),
     minutes=5,
-    jobs=lambda request: design.jobs(request, design.to_detection([97, 113], [0.3, 0.5], [2], range(3))),
+    jobs=_jobs,
     condense=_condense,
     decide=_decide,
     draw=lambda record: dict.fromkeys(CLAIMS, scaling.draw_exponents(record["runs"], "frac", "p")),
-    notes=design.NOTES,
+    notes=f"{design.NOTES} The protocol's four cells have one seed each, and p = 97 at fraction 0.4 has three.",
 )

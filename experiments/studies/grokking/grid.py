@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ....numerics.intervals import Interval, wilson
 from ...study import Finding, Job, Json, Request, Run, Study
 from . import accuracy, design, kink, norm, scaling
-from .figures import PAPER, curves, delays, panels
+from .figures import PAPER, alone, curves, delays, panels
 from .runs import STARVED, TOO_FEW, by, grokked, listed, outcome, summarise, where
 
 if TYPE_CHECKING:
@@ -117,9 +117,9 @@ def _draw(record: Json) -> dict[str, Figure]:
     right.set(xlabel="decay, at p = 97")
     right.legend()
     return {
-        "hef:e1": accuracy.draw(primary),
-        "hef:e2": norm.draw(primary),
-        "hef:e3": kink.draw(primary),
+        "hef:e1": alone(accuracy.plot, primary),
+        "hef:e2": alone(norm.plot, primary),
+        "hef:e3": alone(kink.plot, primary),
         "hef:e4": e4,
         "hef:g2": scaling.draw_exponents(primary, *FACTORS),
         "hef:protocol-grokking": curves(by(primary, "frac"), "fraction"),

@@ -1,16 +1,11 @@
 """E3: do the accuracy curves collapse onto a tanh step, and would another sigmoid do as well?"""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....numerics.intervals import Interval, bootstrap, wilson
 from ...study import Finding, Json
-from .figures import PAPER, panels
+from .figures import PAPER
 from .runs import TOO_FEW, grokked, outcome, times
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 TAU, SMOOTH, COLLAPSED = 500, 0.85, 0.7
 WINDOW = range(-2 * TAU, 2 * TAU + 1, 50)
@@ -96,12 +91,10 @@ def decide(measured: Json | None) -> Finding:
     )
 
 
-def draw(runs: list[Json]) -> Figure:
-    figure, axes = panels()
+def plot(axes: Any, runs: list[Json]) -> None:
     for run in grokked(runs):
         axes.plot([step - run["grokked_at"] for step in times(run)], _rescaled(run), "C0", linewidth=0.5, alpha=0.4)
     offsets = range(-6 * TAU, 2 * TAU + 1, 50)
     axes.plot(offsets, _paper_step(offsets), label=f"paper: tanh, τ = {TAU}", **PAPER)
     axes.set(xlabel="steps after grokking", ylabel="rescaled test accuracy", xlim=(offsets[0], offsets[-1]))
     axes.legend()
-    return figure

@@ -1,16 +1,11 @@
 """E2: does the weight norm rise to a peak before grokking?"""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....numerics.intervals import Interval, bootstrap, wilson
 from ...study import Finding, Json
-from .figures import PAPER, panels
+from .figures import PAPER
 from .runs import TOO_FEW, by, grokked, outcome, times
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 SHARE, LEAD = 0.921, 1_050
 
@@ -51,12 +46,6 @@ def decide(measured: Json | None) -> Finding:
     )
     paper = f"The norm peaks before grokking in {SHARE:.1%} of runs, by a median of {LEAD:,} steps."
     return Finding(outcome(share.low > 0.5 and share.high >= SHARE, share.high < 0.5), words, paper)
-
-
-def draw(runs: list[Json]) -> Figure:
-    figure, axes = panels()
-    plot(axes, runs)
-    return figure
 
 
 def plot(axes: Any, runs: list[Json]) -> None:
