@@ -8,8 +8,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import optimize
-
 from lemmalab.kernel.authoring import Witness, cos, exact, exp, pi, sin
 from lemmalab.kernel.core.evaluation import Case, Truth
 from lemmalab.kernel.core.statement import Statement
@@ -17,6 +15,7 @@ from lemmalab.numerics import gibbs
 from lemmalab.theory.slep import laws, momenta, slep
 from lemmalab.theory.slep.definitions import level
 from lemmalab.theory.slep.manifold import FLAT, PLANE, acceleration, laplacian
+from scipy import optimize
 
 INVENTORY = Path(__file__).parents[3] / "shared" / "inventory" / "slep.json"
 

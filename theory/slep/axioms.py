@@ -1,17 +1,6 @@
 """The four axioms."""
 
-from ...kernel.authoring import (
-    INT,
-    REAL,
-    Term,
-    Witness,
-    exp,
-    forall,
-    function,
-    notation,
-    real,
-    summation,
-)  # fmt: skip
+from ...kernel.authoring import INT, REAL, Term, Witness, exp, forall, function, notation, real, summation
 from .definitions import d2, one_leaf_one_law, s
 from .dynamics import generator
 from .laws import i, states

@@ -1,22 +1,8 @@
 """Theorem 6 and its corollary: where the potential is flat, likely paths and plans are geodesics."""
 
 from ...kernel.authoring import (
-    REAL,
-    Proof,
-    Term,
-    Witness,
-    exact,
-    exp,
-    forall,
-    function,
-    implies,
-    ite,
-    maximum,
-    notation,
-    real,
-    reals,
-    sequence,
-    summation,
+    BOOL, INT, REAL, Proof, Term, Witness, exact, exp, forall, function, implies, ite, maximum, notation, real, reals,
+    sequence, summation,
 )  # fmt: skip
 from .axioms import a3, a4
 from .definitions import d13
@@ -24,7 +10,6 @@ from .dynamics import energy, onsager_machlup
 from .geodesics import lemma_1
 from .laws import i, listed, n, states
 from .manifold import DIMENSIONS, FLAT, SPACE, acceleration, equal, euler_lagrange, positive_definite, raised
-from ...kernel.authoring import BOOL, INT
 from .paper import T, slep
 from .paths import expansion, t5
 from .textbook import large_deviations
@@ -94,7 +79,7 @@ t6 = section.theorem(
     example=Witness(n=2, T="1/10", E=listed(1, 3), W=0, G=0, R=0, eps="1/10", L=2, tau=1, R_max=0, delta=2),
     evidence=[
         Proof(
-            forall(states, implies(far(i), action(i) >= action(1) + gap / (4 * T))),
+            forall(states, implies(far(i), action(i) >= action(exact(1)) + gap / (4 * T))),
             tail.at(A=action, far=far, c=gap / (4 * T)),
         )
     ],

@@ -4,48 +4,18 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ...kernel.authoring import (
-    INT,
-    REAL,
-    Fuzz,
-    I,
-    Proof,
-    Term,
-    UpTo,
-    Witness,
-    at,
-    exact,
-    forall,
-    function,
-    implies,
-    integer,
-    log,
-    notation,
-    random_variables,
-    real,
-    reals,
-    sequence,
-    summation,
-    total,
+    INT, REAL, Fuzz, I, Proof, Term, UpTo, Witness, at, exact, forall, function, implies, integer, log, notation,
+    random_variables, real, reals, sequence, summation, total,
 )  # fmt: skip
 from .axioms import a2
 from .decoders import decoder, m, observations, x
-from .definitions import EVEN, d6, d10, potential, q
+from .definitions import EVEN, d10, d6, potential, q
 from .free_energy import any_density, t3
-from .laws import FINITE, KL, F, entropy, gibbs, has_volume, i, integral, is_density, listed, mean, n, states
+from .laws import FINITE, KL, F, entropy, gibbs, has_volume, i, integral, is_density, listed, mean, n, partition, states
 from .manifold import (
-    DIMENSIONS,
-    FLAT,
-    SPACE,
-    Vector,
-    differential,
-    dot,
-    gradient,
-    leading_minors,
-    positive_definite,
-    squared_norm,
+    DIMENSIONS, FLAT, SPACE, Vector, differential, dot, gradient, leading_minors, positive_definite, squared_norm,
     vector,
 )  # fmt: skip
-from .laws import partition
 from .paper import T, slep
 from .planning import t7
 

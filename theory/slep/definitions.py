@@ -1,47 +1,19 @@
 """Definitions 1 to 13, and the claims made in passing inside them."""
 
 from ...kernel.authoring import (
-    H,
-    I,
-    Proof,
-    Term,
-    Witness,
-    all_of,
-    derivative,
-    exp,
-    forall,
-    ite,
-    log,
-    notation,
-    random_variables,
-    real,
-    reals,
-    sequence,
-    smooth,
-    summation,
+    H, I, Proof, Term, Witness, all_of, derivative, exp, forall, implies, ite, log, notation, random_variables, real,
+    reals, sequence, smooth, sqrt, summation,
 )  # fmt: skip
 from .decoders import ALPHABETS, coin, decoder, fisher, observations, regular, x
 from .dynamics import hamiltonian, kinetic, onsager_machlup
 from .laws import F, entropy, has_volume, i, is_density, listed
 from .manifold import (
-    DIMENSIONS,
-    FLAT,
-    LINE,
-    SPACE,
-    Metric,
-    determinant,
-    moved,
-    positive_definite,
-    pulled_back,
-    squared_norm,
-    vector,
+    DIMENSIONS, FLAT, LINE, SPACE, Metric, determinant, moved, positive_definite, pulled_back, squared_norm, vector,
     volume,
 )  # fmt: skip
-from ...kernel.authoring import implies
-from .textbook import staying
-from ...kernel.authoring import sqrt
 from .paper import slep
 from .setting import COIN, r1, r2, r4, s1
+from .textbook import staying
 
 section = slep.section("4.4 Definitions")
 (z,), V, value = LINE.z, LINE.field("V"), real("value")

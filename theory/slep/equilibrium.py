@@ -1,20 +1,7 @@
 """Theorem 4 and its corollary: the Gibbs law is stationary, and its slope gives the temperature."""
 
 from ...kernel.authoring import (
-    REAL,
-    Proof,
-    Term,
-    Witness,
-    at,
-    derivative,
-    forall,
-    function,
-    implies,
-    log,
-    real,
-    reals,
-    sort,
-    variables,
+    REAL, Proof, Term, Witness, at, derivative, forall, function, implies, log, real, reals, smooth, sort, variables,
 )  # fmt: skip
 from .axioms import a3
 from .definitions import V_ref, d7, normalised, self_information
@@ -22,23 +9,13 @@ from .dynamics import current, generator, outflow, steepness
 from .free_energy import t3
 from .laws import boltzmann
 from .manifold import (
-    DIMENSIONS,
-    FLAT,
-    LINE,
-    SPACE,
-    divergence,
-    gradient,
-    positive_definite,
-    vanishes,
+    DIMENSIONS, FLAT, LINE, PLANE, SPACE, differential, divergence, dot, equal, gradient, positive_definite, vanishes,
     volume,
 )  # fmt: skip
 from .momenta import c2_1
-from ...kernel.authoring import smooth
-from .textbook import staying
-from .manifold import PLANE, differential, dot, equal
 from .paper import T, slep
 from .setting import r3, r5
-from .textbook import ergodic_theorem
+from .textbook import ergodic_theorem, staying
 
 section = slep.section("4.6.3 Dynamics: stationary law and most probable paths")
 

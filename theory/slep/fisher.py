@@ -1,11 +1,9 @@
 """Theorem 1: the pre-metric descends to a Riemannian metric on the space of null leaves."""
 
-from ...kernel.authoring import Proof, derivative, exp, forall, implies, log, smooth, summation
+from ...kernel.authoring import Proof, Term, derivative, exp, forall, implies, log, smooth, summation
 from .decoders import ALPHABETS, coin, decoder, expectation, fisher, observations, regular, score_covariance
-from .definitions import DIRECTION, d2, one_leaf_one_law, pre_metric, semidefinite, symmetric, xi
+from .definitions import DIRECTION, d2, no_length_no_change, one_leaf_one_law, pre_metric, semidefinite, symmetric, xi
 from .manifold import FLAT, PLANE, SPACE, Metric, differential, dot, moved, squared_norm, vanishes
-from ...kernel.authoring import Term
-from .definitions import no_length_no_change
 from .paper import slep
 from .setting import COIN, r1, r2
 

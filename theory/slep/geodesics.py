@@ -1,23 +1,13 @@
 """Lemma 1: paths of least energy are shortest geodesics, run at constant speed."""
 
-from ...kernel.authoring import Proof, Witness, derivative, forall, implies, real, reals, smooth
+from ...kernel.authoring import Proof, Term, Witness, derivative, forall, implies, real, reals, smooth
 from .definitions import d4, t
 from .dynamics import kinetic
 from .manifold import (
-    DIMENSIONS,
-    FLAT,
-    SPACE,
-    acceleration,
-    equal,
-    euler_lagrange,
-    inner,
-    positive_definite,
-    raised,
-    rate,
+    DIMENSIONS, FLAT, SPACE, acceleration, equal, euler_lagrange, inner, positive_definite, raised, rate,
 )  # fmt: skip
-from ...kernel.authoring import Term
-from .textbook import rising, stalled, staying
 from .paper import slep
+from .textbook import rising, stalled, staying
 
 section = slep.section("4.6.3 Dynamics: stationary law and most probable paths")
 

@@ -1,34 +1,18 @@
 """Predictions 2 to 4, on inference. A verdict says whether each follows from its chain, not whether it comes true."""
 
 from ...kernel.authoring import (
-    REAL,
-    Proof,
-    Term,
-    Witness,
-    at,
-    derivative,
-    exact,
-    exp,
-    forall,
-    function,
-    notation,
-    reals,
-    sequence,
-    sqrt,
-    summation,
-    total,
+    REAL, Proof, Term, Witness, at, derivative, exact, exp, forall, function, log, notation, reals, sequence, sqrt,
+    summation, total, variables,
 )  # fmt: skip
 from .axioms import a3
 from .concentration import t6
 from .dynamics import onsager_machlup, steepness
-from .equilibrium import TWO_STATES, State, c4_1, equilibrium, level, surprise, t4
+from .equilibrium import TWO_STATES, State, Z, another, c4_1, equilibrium, level, one, surprise, t4
 from .laws import i, listed, states
-from .manifold import FLAT, LINE, PLANE, Metric, differential, euler_lagrange, moved, squared_norm, vanishes, vector
-from .manifold import determinant, dot, equal
-from .equilibrium import Z
-from ...kernel.authoring import log
-from ...kernel.authoring import variables
-from .equilibrium import one, another
+from .manifold import (
+    FLAT, LINE, PLANE, Metric, determinant, differential, dot, equal, euler_lagrange, moved, squared_norm, vanishes,
+    vector,
+)  # fmt: skip
 from .paper import T, slep
 from .paths import t5
 from .setting import REALISED, WELL, r3
@@ -76,6 +60,25 @@ def spread(origin: Term, point: Term) -> Term:
     return 1 / at(derivative(derivative(action(origin), waypoint), waypoint), {waypoint: point})
 
 
+two_inputs = [
+    r3,
+    h > 0,
+    likeliest(familiar, familiar_waypoint) & likeliest(novel, novel_waypoint),
+    novelty(familiar) < novelty(novel),
+]
+NEAR_AND_FAR = WELL.but(h="1/4", N=lambda x: x**2, x1=0, m1=0, x2=5, m2=2)
+
+novelty_matters = section.step(
+    "pred-2.novelty",
+    "Under Axiom 3, novelty makes a difference to deviation",
+    says="Paths from inputs of different novelty scatter by different amounts.",
+    note="In a quadratic well the action is a parabola in the midpoint, with the same curvature for every input.",
+    given=two_inputs,
+    then=spread(familiar, familiar_waypoint) != spread(novel, novel_waypoint),
+    evidence=[NEAR_AND_FAR],
+    repair=low_action,
+)
+
 section.prediction(
     "pred-2",
     "Observed paths have low action, and deviate more for novel inputs",
@@ -86,15 +89,11 @@ section.prediction(
     note="The novelty half does not follow from its chain, since neither Axiom 3 nor Theorem 5 mentions novelty. In a "
     "quadratic well, paths scatter about the most probable one by exactly the same amount wherever they start, so "
     "deviation is uncorrelated with any measure of novelty. The low-action half holds in the form of the repair.",
-    given=[
-        r3,
-        h > 0,
-        likeliest(familiar, familiar_waypoint) & likeliest(novel, novel_waypoint),
-        novelty(familiar) < novelty(novel),
-    ],
+    given=two_inputs,
     then=spread(familiar, familiar_waypoint) < spread(novel, novel_waypoint),
     uses=[a3, t5],
-    evidence=[WELL.but(h="1/4", N=lambda x: x**2, x1=0, m1=0, x2=5, m2=2)],
+    steps=[novelty_matters],
+    evidence=[NEAR_AND_FAR],
     studies=["slep-p2"],
 )
 
@@ -132,6 +131,18 @@ section.repair(
     ],
 )
 
+converse = section.step(
+    "pred-3.converse",
+    "Theorem 6 has a converse",
+    says="Where the gradient is not zero, the most probable path leaves its geodesic.",
+    note="A uniform force only shifts the action by a constant. At the origin of 2 + z1 + z1⁴ + z2² the gradient is 1, "
+    "and the path across it does not bend.",
+    given=[T > 0, most_probable, steep > 0],
+    then=bend > 0,
+    evidence=[FLAT.but(V=lambda x, y: 2 + x + x**4 + y**2, v2=1)],
+    repair="pred-3.fixed",
+)
+
 
 def elsewhere(term: Term) -> Term:
     """On a second path with the same velocity, at position y and with acceleration b."""
@@ -151,6 +162,7 @@ section.prediction(
     given=[T > 0, most_probable, elsewhere(most_probable), steep < elsewhere(steep)],
     then=bend <= elsewhere(bend),
     uses=[a3, t5, t6],
+    steps=[converse],
     evidence=[
         FLAT.but(
             V=lambda x, y: 1 + sqrt(1 + x**2 + y**2),

@@ -1,27 +1,15 @@
 """Corollary 7.2 and Theorem 8: what descent under utility floors implies."""
 
 from ...kernel.authoring import (
-    Proof,
-    Term,
-    Witness,
-    derivative,
-    exp,
-    forall,
-    implies,
-    ite,
-    notation,
-    reals,
-    smooth,
-    summation,
+    Proof, Term, Witness, derivative, exp, forall, implies, ite, notation, reals, smooth, summation,
 )  # fmt: skip
-from .axioms import DESCENT, a1, slope, velocity
+from .axioms import DESCENT, a1, is_projection, slope, velocity
 from .definitions import d10, d11, d12, s, theta
 from .laws import free_energy, states
 from .optimisation import Problem, feasible, multipliers
-from .axioms import is_projection
-from .textbook import rising
 from .paper import slep
 from .setting import r3
+from .textbook import rising
 
 section = slep.section("4.6.4 Planning and learning")
 

@@ -1,19 +1,8 @@
 """Predictions 1 and 5, on learning. A verdict says whether each follows from its chain, not whether it comes true."""
 
 from ...kernel.authoring import (
-    REAL,
-    Proof,
-    Term,
-    Witness,
-    derivative,
-    forall,
-    function,
-    log,
-    notation,
-    reals,
-    smooth,
-    variables,
-)
+    REAL, Proof, Term, Witness, derivative, forall, function, log, notation, reals, smooth, variables,
+)  # fmt: skip
 from .alignment import Model, distortion, t10
 from .axioms import a1
 from .definitions import theta
@@ -43,7 +32,7 @@ potential_falls = section.repair(
     then=(change(mean_potential(theta)) < 0) & (change(F(theta)) < 0),
     scope="one parameter, with the floors slack",
     example=SPREADING.but(S=0),
-    evidence=[Proof()],
+    evidence=[Proof(*(derivative(each(theta), theta) == 0 for each in (entropy, C)))],
 )
 
 steps = [

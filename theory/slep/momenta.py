@@ -3,33 +3,10 @@
 from typing import NamedTuple
 
 from ...kernel.authoring import (
-    Proof,
-    Term,
-    all_of,
-    at,
-    derivative,
-    erf,
-    exact,
-    exp,
-    log,
-    notation,
-    pi,
-    real,
-    reals,
-    sqrt,
-)
+    Proof, Term, all_of, at, derivative, erf, exact, exp, log, notation, pi, real, reals, sqrt,
+)  # fmt: skip
 from .definitions import (
-    RESCALED,
-    d5,
-    d6,
-    d7,
-    d8,
-    jacobian,
-    new_chart,
-    old_chart,
-    phi,
-    self_information,
-    volume_is_invariant,
+    RESCALED, d5, d6, d7, d8, jacobian, new_chart, old_chart, phi, self_information, volume_is_invariant,
 )  # fmt: skip
 from .dynamics import hamiltonian
 from .fisher import t1

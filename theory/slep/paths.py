@@ -5,19 +5,8 @@ from .axioms import a3
 from .definitions import d13
 from .dynamics import kinetic, onsager_machlup, steepness
 from .manifold import (
-    DIMENSIONS,
-    FLAT,
-    LINE,
-    SPACE,
-    acceleration,
-    christoffel,
-    equal,
-    euler_lagrange,
-    gradient,
-    positive_definite,
-    raised,
-    rate,
-    vanishes,
+    DIMENSIONS, FLAT, LINE, SPACE, acceleration, christoffel, equal, euler_lagrange, gradient, positive_definite,
+    raised, rate, vanishes,
 )  # fmt: skip
 from .paper import T, slep
 from .setting import REALISED, WELL, r1, r3

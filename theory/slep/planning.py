@@ -2,39 +2,16 @@
 
 from collections.abc import Callable
 
-from ...kernel.authoring import (
-    Proof,
-    Term,
-    Witness,
-    exact,
-    exists,
-    forall,
-    implies,
-    real,
-    reals,
-    smooth,
-)
+from ...kernel.authoring import Proof, Term, Witness, exact, exists, forall, implies, real, reals, smooth
 from .axioms import a4
 from .definitions import d8, d9, no_empowerment
 from .dynamics import energy
 from .manifold import (
-    DIMENSIONS,
-    FLAT,
-    LINE,
-    SPACE,
-    acceleration,
-    equal,
-    euler_lagrange,
-    gradient,
-    moved,
-    positive_definite,
-    raised,
+    DIMENSIONS, FLAT, LINE, SPACE, acceleration, equal, euler_lagrange, gradient, moved, positive_definite, raised,
 )  # fmt: skip
-from .optimisation import Problem, feasible, known, multipliers, normal, nu, solves, y
-from .setting import bounds
-from .optimisation import along
+from .optimisation import Problem, along, feasible, known, multipliers, normal, nu, solves, y
 from .paper import slep
-from .setting import REALISED, WELL, V_min, g_min, r3
+from .setting import REALISED, WELL, V_min, bounds, g_min, r3
 from .textbook import direct_method, multiplier_rule
 
 section = slep.section("4.6.4 Planning and learning")

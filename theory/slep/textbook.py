@@ -4,27 +4,12 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ...kernel.authoring import (
-    INT,
-    REAL,
-    Fuzz,
-    Witness,
-    erf,
-    exists,
-    exp,
-    forall,
-    function,
-    integer,
-    integers,
-    real,
-    sequence,
-    smooth,
-    summation,
+    INT, REAL, Fuzz, Witness, derivative, erf, exists, exp, forall, function, implies, integer, integers, real, reals,
+    sequence, smooth, summation,
 )  # fmt: skip
 from .laws import i, listed, n, states
-from .optimisation import Problem, feasible, known, multipliers, normal, nu, solves, y
-from ...kernel.authoring import derivative, implies, reals
-from .optimisation import along
 from .manifold import LINE
+from .optimisation import Problem, along, feasible, known, multipliers, normal, nu, solves, y
 from .paper import slep
 
 if TYPE_CHECKING:
@@ -98,7 +83,7 @@ def _chain(draw: "Draw") -> Witness:
     delta, now, span = draw.real(Fraction(1, 10), 1), draw.simplex(size), range(size)
     hop = [[min(1, q[b] / q[a]) / Fraction(size) * (a != b) for b in span] for a in span]
     P = [[delta * q[b] + (1 - delta) * (hop[a][b] + (a == b) * (1 - sum(hop[a]))) for b in span] for a in span]
-    laws = [now]
+    laws: list[list] = [now]
     for _ in range(length):
         laws.append([sum(laws[-1][a] * P[a][b] for a in span) for b in span])
     return Witness(
