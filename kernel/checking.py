@@ -1,7 +1,7 @@
 """Checking one statement that belongs to no theory."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .core.statement import Statement, symbols
@@ -61,6 +61,11 @@ def check(
     written = [*([assume] if isinstance(assume, str | Term) else assume), goal]
     *given, then = terms = [parse(each, names) if isinstance(each, str) else lift(each) for each in written]
     statement = Statement(tuple(given), then)
-    for name in (name for name in names if name not in symbols(terms)):
-        raise InputError(f"{name} is listed as an integer, but the statement does not mention it")
-    return Check(statement, decide(statement))
+    known = symbols(terms)
+    for name in (name for name in names if name not in known):
+        if name.swapcase() in known or known.keys().isdisjoint(names):  # a slip would leave a variable real
+            raise InputError(f"{name} is listed as an integer, but the statement does not mention it")
+    judgement = decide(statement)
+    if "e" in (judgement.witness or ()):
+        judgement = replace(judgement, reason=f"{judgement.reason} Here e is a variable; Euler's number is exp(1).")
+    return Check(statement, judgement)

@@ -113,9 +113,9 @@ _UNARY: dict[str, Callable[[Interval], Interval]] = {
 
 
 def real_roots(coefficients: tuple[int, ...]) -> list[Any]:
-    """Balls around a polynomial's real roots, rising. Arb returns the real ones first, with no imaginary part."""
-    roots = [root.real for root, _ in fmpz_poly(list(coefficients)).complex_roots() if root.imag.is_zero()]
-    return sorted(roots, key=arb.mid)
+    """Balls around a polynomial's real roots, rising. Arb gives those an imaginary part of exactly zero."""
+    roots: Any = fmpz_poly(list(coefficients)).complex_roots()
+    return sorted((root.real for root, _ in roots if root.imag.is_zero()), key=arb.mid)
 
 
 class Enclosure:

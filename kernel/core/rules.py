@@ -6,6 +6,7 @@ fixed unknown values here; `verdicts.py` proves separately that a statement has 
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from . import solvers
 from .algebra import normal_forms
@@ -47,7 +48,8 @@ def _theorem(given: Iterable[Term], goal: Term, *parents: Theorem, method: str =
     methods = [*(name for parent in parents for name in parent.methods), method]
     scripts = [*(text for parent in parents for text in parent.obligations), script]
     given = [term for term in conjuncts(all_of(given)) if term is not TRUE]
-    return Theorem(tuple(given), goal, *(tuple(filter(None, dict.fromkeys(xs))) for xs in (methods, scripts)), _KEY)
+    methods, scripts = (tuple(filter(None, dict.fromkeys(each))) for each in (methods, scripts))
+    return Theorem(tuple(given), goal, methods, scripts, _KEY)
 
 
 def _require(condition: bool, reason: str) -> None:
@@ -127,6 +129,7 @@ def rename(proof: Theorem, goal: Term) -> Theorem:
     return _theorem(proof.given, goal, proof)
 
 
+@lru_cache(maxsize=4096)
 def _nameless(term: Term) -> Term:
     term = make(term.op, *map(_nameless, term.args), data=term.data) if term.args else term
     if term.op not in BINDERS:
@@ -138,7 +141,7 @@ def _nameless(term: Term) -> Term:
 def rewrite(goal: Term, equations: Sequence[Term]) -> Theorem:
     """The goal, from itself with the left side of each equation replaced by the right."""
     _require(all(e.op == "eq" and fits(e.args[1], e.args[0].sort) for e in equations), "not equations")
-    return _theorem([*equations, substitute(goal, dict(e.args for e in equations))], goal)  # pyright: ignore
+    return _theorem([*equations, substitute(goal, {e.args[0]: e.args[1] for e in equations})], goal)
 
 
 def detach(implication: Term) -> Theorem:

@@ -23,7 +23,7 @@ def ask_z3(script: str, engine: str, limit: int, want_core: bool) -> dict[str, A
     context = z3.Context()  # a fresh one, so that no answer depends on earlier questions
     solver: Any = z3.Then(*_TACTICS[engine], ctx=context).solver()
     solver.set("rlimit", limit)
-    formulas = list(z3.parse_smt2_string(script, ctx=context))
+    formulas: Any = z3.parse_smt2_string(script, ctx=context)
     marks = [z3.Bool(f"#{k}", context) for k in range(len(formulas))] if want_core else []
     solver.add([z3.Implies(*pair) for pair in zip(marks, formulas, strict=True)] if want_core else formulas)
     solver.set("unsat_core", want_core)

@@ -57,10 +57,8 @@ def distributions(
                 )
             rows = sorted(joint)
             table = {x.data: [sorted({r[k] for r in rows}).index(r[k]) for r in rows] for k, x in enumerate(members)}
-            yield (
-                table | {PROBABILITY: [joint[r] for r in rows]},
-                {x: from_float(x, float(points[x][row]), 6) for x in numbers},
-            )
+            values = {x: from_float(x, float(points[x][row]), 6) for x in numbers}
+            yield table | {PROBABILITY: [joint[r] for r in rows]}, values
     for count in (16, 300) if rounds > 4 else ():  # for bounds on the size of an entropy
         for wide in (members, *([x] for x in members)):
             yield {x.data: [*range(count)] if x in set(wide) else [0] * count for x in members}, {}

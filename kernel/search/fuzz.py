@@ -36,7 +36,12 @@ def run_cases(statement: Statement, build: Callable[[Draw], Witness] | None, wan
         deadline=None,
         phases=[Phase.generate],
         verbosity=Verbosity.quiet,
-        suppress_health_check=list(HealthCheck),
+        suppress_health_check=[
+            HealthCheck.too_slow,
+            HealthCheck.filter_too_much,
+            HealthCheck.large_base_example,
+            HealthCheck.data_too_large,
+        ],
     )
     @given(st.data())
     def run(data: st.DataObject) -> None:

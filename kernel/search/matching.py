@@ -35,6 +35,8 @@ def _conclusions(path: list[Term], unknowns: frozenset[Term]) -> Iterator[tuple[
 
 
 def _match(pattern: Term, term: Term, unknowns: frozenset[Term], values: Match) -> Match | None:
+    if pattern is term and pattern.free.isdisjoint(unknowns):
+        return values
     if pattern in unknowns:
         return values | {pattern: term} if values.get(pattern, term) is term and fits(term, pattern.sort) else None
     if pattern.op != term.op or len(pattern.args) != len(term.args) or (not pattern.args and pattern is not term):

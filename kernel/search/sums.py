@@ -57,7 +57,7 @@ class _Knowledge:
         if self.goal.op == "eq" and not extra:
             equations = [fact for fact in facts if fact.goal.op == "eq" and fact.goal.args[0] is not fact.goal.args[1]]
             with self.prover.budget.attempt(TERMWISE):
-                rewritten = substitute(self.goal, dict(fact.goal.args for fact in equations))
+                rewritten = substitute(self.goal, {fact.goal.args[0]: fact.goal.args[1] for fact in equations})
                 step = rules.rewrite(self.goal, [fact.goal for fact in equations])
                 return rules.cut([*equations, by_identity(self.prover, self.given, rewritten)], step)
         facts += quantifiers.instances(self.given, [self.goal, *self.plain, *(fact.goal for fact in facts)])

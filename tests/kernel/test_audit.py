@@ -70,6 +70,7 @@ t.lemma(
     then=summation(i.between(1, n), p(i)) ** 2 <= 2 * summation(i.between(1, n), p(i) ** 2),
     evidence=[UpTo(n=2)],
 )
+t.lemma("beyond", "Nothing within the bound", given=[n >= 9], then=n < 0, evidence=[UpTo(n=2)])
 t.lemma("cites-bounded", "Cites a bounded claim", then=x * x >= 0, evidence=[Proof(t["sizes"])])
 t.lemma("two-points", "On two points", then=T(T(T(u))) == T(u), evidence=[UpTo(Point=2)])
 t.lemma("three-points", "Not on three", then=T(T(T(u))) == T(u), evidence=[FiniteModel(Point=3)])
@@ -114,7 +115,7 @@ def results():
         ("refuted", "false bad-step def-3 myth three-points fuzz-refutes shift"),
         ("bounded", "family sizes two-points"),
         ("tested", "book fuzzed"),
-        ("open", "def-2 stuck cites-false on-myth cites-bounded corrupt escapes vacuous undefined"),
+        ("open", "def-2 stuck cites-false on-myth cites-bounded corrupt escapes beyond vacuous undefined"),
         ("informal", "further"),
         ("assumed", "a1"),
         ("defined", "def-1"),
