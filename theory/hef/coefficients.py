@@ -149,7 +149,7 @@ coefficients.remark(
     "fixed set and universal convergence follow.",
     reading="The statement covers the chain as far as contraction. Its last three links are claims of their own.",
     note="The chain breaks at its first link (Lemma 3.4), its second (Lemma 3.5) and its fourth (Proposition 3.7, "
-    "shown here). From contraction onwards it holds.",
+    "shown here). From a contracting generator onwards it holds.",
     evidence=[MERGED_AND_STRETCHED],
     uses=["lem-3.4", "lem-3.5", "lem-3.6", "prop-3.7", "thm-3.9.iii", "lem-5.3", "cor-5.5"],
     steps=[lower_bound_scales, one_bounds_all],

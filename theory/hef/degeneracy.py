@@ -21,7 +21,8 @@ section.theorem(
     "thm-6.1.iv",
     "Degeneracy falls by the log of the shrinkage of the state space",
     says="Under A1 to A6 and below E_c, the degeneracy at level k* is at most that of level 1, less log(|Ω¹| / |Ωᵏ|).",
-    reading=f"{STATES} The theorem attaches NDA to parts (ii) and (iii) only, and the proof of (iv) does not use it.",
+    reading=f"{STATES} The theorem attaches NDA to parts (ii) and (iii) only, and the proof of (iv) does not use it. "
+    "The paper's summaries put the whole theorem under NDA, and that version is Theorem S9.1(iv).",
     note=(
         "The cheapest mechanism merges two of three states, and its rival keeps all three apart. Losing the rival "
         "raises the degeneracy from 1/3 to 2/3 of a bit. With NDA added, as in Theorem S9.1, the bound is true."
@@ -64,12 +65,14 @@ supplement.theorem(
     "Restated under NDA: the degeneracy bound",
     says="Under A1 to A6, NDA and a budget below E_c, bound (6) holds.",
     reading=f"{STATES} NDA is granted against level 1, as the proof of part (ii) uses it.",
-    note="Unlike Theorem 6.1(iv) this assumes NDA, which makes it true. The proof needs NDA too, and does not say so.",
+    note="Unlike Theorem 6.1(iv) this assumes NDA, which makes it true: once the noise is gone, NDA against level 1 "
+    "and bound (6) are one inequality. The paper's proof appeals to data processing instead, which does not apply.",
     given=[*CROSSING, nda],
     then=reduced,
     evidence=[Proof(never_falls, same_as_gain)],
     example=ERASURE,
     uses=[*A1_TO_A6, "def-s9.1", "p6"],
+    steps=["thm-6.1.iv.processing"],
     other_readings=["thm-s9.1.iv.one-level"],
 )
 

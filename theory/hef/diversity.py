@@ -67,7 +67,8 @@ MONOTONE_DIVERSITY: dict[str, Any] = {
     "given": [*SAME_START, generated(richer, offered, larger)],
     "then": forall([k.between(1, K), r], implies(level(k, r), richer(k, r))),
     "says": "With a larger budget every level contains what it did before, so it is no smaller.",
-    "reading": "Both runs have the same mechanisms on hand at the same costs, as in controlled mode under A5.",
+    "reading": "Both runs draw on the same mechanisms at the same costs. That is so in controlled mode, and in either "
+    "mode if the affordable set is that of Definition 2.11, which the proof uses, and not that of Algorithm 1.",
     "evidence": [Proof(Induction(n, of=implies(n <= K, included), start=1))],
     "example": HALVING.but({"budget'": 2, "level'": {1: [True] * 2, 2: dict.fromkeys((0, 2, 3, 4), True)}}),
     "other_readings": [feedback],
@@ -122,7 +123,8 @@ for label, title, uses in (("thm-5.4.ii", "A", ["def-2.11"]), ("thm-s8.1.ii", "R
         given=[staircase(), J >= 2, rung(1) >= 0],
         then=positive_maximiser,
         says="Some positive cost maximises the rate at which mechanisms become affordable.",
-        reading="There are finitely many costs, at least two, and none is negative, as the proof takes for granted.",
+        reading="There are finitely many costs, and at least two. None is negative, as the proof of Proposition S4.1 "
+        "requires of an admissible mechanism, although Remark 2 allows a negative cost.",
         note="It says that finitely many numbers have a largest. It does not show a change of behaviour there.",
         evidence=[
             Proof(
@@ -172,7 +174,8 @@ hef.section("5.6 Three characterisations").remark(
     says="The budget of fastest admission, the median cost and the budget at which the effective number of "
     "mechanisms moves fastest are three descriptions of one threshold.",
     reading="Only the first two are compared, and loosely: E_c should at least lie between the quartiles.",
-    note="With costs 1 to 6, 100 and 100.5, the median is 4.5 and E_c is 100.5.",
+    note="With costs 1 to 6, 100 and 100.5, the median is 4.5 and E_c is 100.5. The two agree if the costs "
+    "crowd most closely at their middle, which the paper does not assume.",
     evidence=[CLUSTERED],
     uses=["def-ec"],
     steps=[

@@ -111,7 +111,8 @@ CROWDED = on_three_states((5, 5, 5), (6, 6, 6), (6, 6, 7)).but(budget=3)  # E_c 
 
 STATES = (
     "A state is an entity and a transition applies one mechanism to it, as in the paper's proof. Before the crossing "
-    "the mechanism is drawn at random from those affordable under a budget above E_c."
+    "the mechanism is drawn at random from those affordable under a budget above E_c, and after it only the cheapest "
+    "is used."
 )
 CROSSING = (converging(), exploring())
 # A counterexample meets all of the paper's assumptions. A proof takes only those that it needs.

@@ -42,7 +42,10 @@ certain = section.step(
 )
 
 noiseless = noise(v, macro) == 0
-ALONE = "Below E_c only the cheapest mechanism is affordable, as section 6.1 says of this regime."
+ALONE = (
+    "Below E_c the cheapest mechanism acts alone. That is how Lemma 5.3 defines the generator, and how section 6.1 "
+    "describes this regime."
+)
 
 no_noise = section.theorem(
     "thm-6.1.i",

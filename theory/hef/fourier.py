@@ -169,31 +169,45 @@ def from_then_on(condition: Term) -> Term:
     return forall(t, implies(t >= settled_by(margin), condition))
 
 
+at_projection = [*converging, C >= 1, norm(W_star) == 1]
+PROJECTING = STILL.but(W_star=1, Lip=1, t=t_0)
 section.corollary(
     "cor-s7.5",
+    "The grokked layer's Lipschitz constant eventually falls below 1",
+    says="The constant is at most C‖W*‖ + C‖δW‖, and as the weights reach the Fourier circuit it falls below 1.",
+    reading=(
+        "W* is the Fourier circuit, as in Definition S7.2, and so a projection, of norm 1. That δW tends to 0 is "
+        "granted. The corollary does not suppose C‖W*‖ < 1, but asserts it, from Proposition S7.3."
+    ),
+    note=(
+        "The bound is right, and so is the inference from C‖W*‖ < 1. But a linear layer that sits at the projection "
+        "has constant 1 for ever."
+    ),
+    given=at_projection,
+    then=bounded & eventually_contracts,
+    evidence=[PROJECTING],
+    uses=["lem-s7.1", "thm-s7.4", "prop-s7.3"],
+    steps=["cor-s7.5.norm"],
+)
+section.step(
+    "cor-s7.5.norm",
+    "The Fourier circuit has C‖W*‖ < 1",
+    says="The norm of the circuit's weights, times the activation's constant, is below 1.",
+    note="A projection has norm 1, and Remark 21 sets C to at least 1.",
+    given=at_projection,
+    then=C * norm(W_star) < 1,
+    evidence=[PROJECTING],
+    repair="cor-s7.5.fixed",
+)
+section.repair(
+    "cor-s7.5.fixed",
     "If C‖W*‖ < 1, the layer's Lipschitz constant eventually falls below 1",
     says="The constant is at most C‖W*‖ + C‖δW‖. If δW tends to 0 and C‖W*‖ < 1, it is below 1 from some step on.",
-    reading="The two facts that the corollary cites, that δW tends to 0 and that C‖W*‖ < 1, are granted as hypotheses.",
-    note="The inference is sound. But C‖W*‖ < 1 is taken from Proposition S7.3, and is false of a projection.",
+    note="This is the paper's argument, with C‖W*‖ < 1 as a condition to be measured on the trained network.",
     given=[*converging, C * norm(W_star) < 1],
     then=bounded & eventually_contracts,
     evidence=[
         Proof(bounded, margin > 0, from_then_on(norm(perturbation(t)) < margin), from_then_on(layer_constant(t) < 1))
     ],
     example=STILL.but(W_star="1/2", Lip="1/2"),
-    uses=["lem-s7.1", "thm-s7.4", "prop-s7.3"],
-    other_readings=["cor-s7.5.projection"],
-)
-
-section.reading(
-    "cor-s7.5.projection",
-    "The grokked layer's Lipschitz constant eventually falls below 1",
-    says="If the weights converge to the Fourier projection, whose norm is 1, the constant is eventually below 1.",
-    note=(
-        "With C ≥ 1, as Remark 21 sets it, C‖W*‖ is at least 1. A linear layer that sits at W* has constant 1 for ever."
-    ),
-    given=[*converging, C >= 1, norm(W_star) == 1],
-    then=eventually_contracts,
-    evidence=[STILL.but(W_star=1, Lip=1, t=t_0)],
-    repair="cor-s7.5",
 )

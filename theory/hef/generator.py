@@ -103,8 +103,12 @@ for kind, label, title, uses in (
         given=[positive_constants(), hausdorff(), generator_of(alpha), replaceable(), a6_pointwise, budget < E_c],
         then=set_lipschitz(c),
         says="Under A6 and below E_c, the generator shrinks Hausdorff distances by the factor c < 1.",
-        reading="A6 is taken formula by formula, as in the proof; in the supplement's wording it is this conclusion. "
-        "Entities are of one type, as Remark 8 says they are, so Lemma 5.2 allows any replacement of atoms.",
+        reading="A6 is taken formula by formula, as in the proof. In the supplement's wording A6 is this conclusion, "
+        "which then holds by assumption.",
+        scope="entities of one type, so that any atom can replace any other. Remark 8 says this of the four "
+        "instantiations.",
+        note="The coupling argument is sound when every replacement keeps a formula feasible. A1 to A5 do not ensure "
+        "that, and with several types the generator can expand: see the other reading.",
         evidence=[Proof(lifts.at(d=distance))],
         example=COOLING,
         uses=[a1, a2, a3, a4, a5, a6, *uses],

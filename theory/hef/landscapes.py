@@ -105,6 +105,7 @@ section.proposition(
     "Their fixed sets are images under one mechanism",
     says="The second instance's fixed set is the image of its own language under the first one's mechanism.",
     reading=f'"Isomorphic as images" means the displayed equation, and no more. {SHARED}',
+    note="This is part (i) put into the equation of a fixed set. It gives no bijection between the two sets.",
     given=at_rest,
     then=self_consistent(second, alpha),
     evidence=[Proof(same_type)],

@@ -48,7 +48,7 @@ matches = [
         then=thermal == informational,
         says=f"A process breaks {left} if and only if it breaks {right}.",
         note=f"Copying a bit meets {right}, which is a theorem about all random variables. Here it is done while "
-        "{fault}.",
+        f"{fault}.",
         evidence=[witness],
         repair=automatic,
     )
@@ -91,7 +91,9 @@ for label, title, uses in (
         then=(P1 & P2 & P3) == (P4 & P5 & P6),
         says="P1, P2, P3 match P4, P5, P6 in order, so the two sets of constraints admit the same processes.",
         reading="Processes include those that break a constraint, since the proof compares the ways of breaking them. "
-        "Among lawful processes alone, any six true statements would be equivalent.",
+        "Among lawful processes alone, any six true statements would be equivalent. P4 to P6 are the Shannon "
+        "inequalities of Section 3.2. Copying also meets the stricter form that later proofs use, that no information "
+        "is gained.",
         note="P4 to P6 are theorems of information theory, which nothing can break. P1 to P3 are physical laws, which "
         "a proposed process can. Copying a bit while total entropy falls passes the one set and fails the other.",
         evidence=[ORDERING],

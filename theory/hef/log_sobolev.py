@@ -167,7 +167,7 @@ sobolev.theorem(
 sobolev.remark(
     "rem-5",
     "The four instantiations get A6 from a log-Sobolev inequality",
-    **SOBOLEV,
+    **SOBOLEV | {"note": "That such a well obeys the inequality is not in dispute. A6 does not follow. " + TILTS},
     then=lipschitz(alpha, 1),
     says="Each instantiation, among them Langevin dynamics in a strongly convex well, obeys the inequality and so A6.",
     uses=["thm-3.9.iii", "thm-3.10.v", "def-3.3"],

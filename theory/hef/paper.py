@@ -10,11 +10,12 @@ hef = Theory(
         "one fixed set that attracts every start, and all that the algorithm generates is feasible. "
         "Every attempt to derive A6 fails, since the constraints bound the values of attributes and not the gaps "
         "between them, and leave entropy free. "
-        "The critical budget exists, but more than one mechanism can be affordable below it, and two instances reach "
-        "the same set only if they use the same mechanism. "
+        "The critical budget exists, but more than one mechanism can be affordable below it, and two instances need "
+        "not reach the same set unless they use the same mechanism. "
         "The match between thermodynamic and informational constraints fails, and the gain in effective information "
         "can be zero under the paper's non-degeneracy assumption.\n\n"
-        "What survives is a smaller theory: a mechanism that narrows every gap by more than formulas widen it gives a "
-        "contraction and a unique fixed set, and effective information rises if the rival mechanisms only blurred it."
+        "What survives is a smaller theory: if atoms can be replaced freely, a mechanism that narrows every gap by "
+        "more than formulas widen it gives a contraction and a unique fixed set. Effective information rises if the "
+        "rival mechanisms only blurred its output."
     ),
 )

@@ -103,7 +103,8 @@ section.remark(
     "rem-17",
     "Observable signatures reveal the mechanism",
     says="Five rules read a class off data. By the last, two systems that converge alike have the same mechanism.",
-    reading="Only the last rule is checked. The other four look up rows of Table 1, and are conjectures about data.",
+    reading="Only the last rule is checked, as the implication that it is printed as. Each mechanism is the cheapest "
+    "that its own system has. The other four rules look up rows of Table 1, and are conjectures about data.",
     note=(
         "It is the converse of Corollary S8.2. One mechanism sends the energies 0, 2 and 8 straight to 0, and another "
         "sends 8 to 2 first. Both contract, and both end at 0."

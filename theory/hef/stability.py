@@ -67,8 +67,9 @@ margin = stability.remark(
     given=[*PERTURBED, 3 * epsilon <= E_ref - (E_i - dE)],
     then=still_bounded,
     says="With a 1-Lipschitz interaction energy, a small change to the atoms keeps the open-system bound of A3.",
-    reading="Small means within a third of the slack in that bound. Whether Coulomb, van der Waals and covalent "
-    "interactions are 1-Lipschitz in atomic energies cannot be checked, as the paper gives no such model of them.",
+    reading="Small means within a third of the slack in that bound.",
+    scope="conjunctions that meet the bound with some slack. Whether Coulomb, van der Waals and covalent interactions "
+    "are 1-Lipschitz in atomic energies cannot be checked, as the paper gives no such model of them.",
     example=NEAR_THE_EDGE.but(E_ref=2),
     uses=[a3],
 )

@@ -100,7 +100,9 @@ status.remark(
     ],
     then=implies(c < 1, ~lipschitz(alpha, c)),
     says="A mechanism can have b < 1 and no contraction constant below 1.",
-    reading=EXISTS + "the mechanism then fails to contract. The remark's second sentence is the other reading.",
+    reading=EXISTS + "the mechanism then fails to contract.",
+    scope="the remark's first sentence. Its second, that the two ratios agree under monotone compression, is false: "
+    "see the other reading.",
     evidence=[Proof(one_bit)],
     example=ISOMETRY,
     uses=["lem-s6.1", "rem-2", "prop-3.7", "prop-3.8", "thm-3.9.iii"],

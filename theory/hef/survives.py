@@ -150,12 +150,17 @@ agree = survives.repair(
     evidence=[Proof(*SAME_GENERATOR, contracts, hausdorff_metric, one_fixed_set.at(c=factor))],
     example=SMALL,
 )
+UNTIED = (
+    "X, Y_pre and Y_post are any random variables that meet added.blurring. That they are the input and the outputs "
+    "of the mechanisms is how they are meant, and is no part of the term."
+)
 gains = survives.repair(
     "survives.emergence",
     "Effective information rises",
     given=[blurring],
     then=I(source, after) > I(source, before),
     says="The output tells more about a uniform input once the budget has cut the other mechanisms out.",
+    reading=UNTIED,
     note="This needs neither contraction nor the fixed set. The gain comes from the loss of noise alone.",
     evidence=[Proof(emergence.hef["thm-6.1.ii.structural"].at(R=source))],
     example=SURVIVOR,
@@ -169,6 +174,7 @@ survives.repair(
     says="Under the added assumptions Algorithm 1 follows a contraction, converges to its one fixed set, shares that "
     "set with any instance that has its mechanism, and has more effective information than when several mechanisms "
     "competed.",
+    reading=UNTIED,
     note=DESCRIPTION,
     evidence=[Proof(*CHAIN)],
     example=SURVIVOR,

@@ -92,7 +92,10 @@ one_fixed_set = universality.step(
     evidence=[Proof(d_H(R1, R2) <= c * d_H(R1, R2), d_H(R1, R2) == 0)],
     example=COOLING.but(R_1=2, R_2=2),
 )
-for label, title in (("cor-5.5", "Instances"), ("cor-s8.2", "Restated: instances")):
+for label, title, studies in (
+    ("cor-5.5", "Instances", ["grokking-convergence"]),
+    ("cor-s8.2", "Restated: instances", []),
+):
     universality.corollary(
         label,
         f"{title} that share their constraints reach the same fixed set",
@@ -110,7 +113,8 @@ for label, title in (("cor-5.5", "Instances"), ("cor-s8.2", "Restated: instances
         says="Under A5 and A6 and below E_c, the fixed set does not depend on the base primitives, the first "
         "mechanisms or the generation rule.",
         reading="Each instance uses the one cheapest of all admissible mechanisms, as Lemma 5.3 defines the generator, "
-        "whether or not it started with that mechanism. The language is the same for both.",
+        "whether or not it started with that mechanism: Definition 2.8 has admissible mechanisms that are not yet on "
+        "hand. The language is the same for both, and no other mechanism ties for the least cost.",
         note="On this reading the two instances are one map with two starting points. If each is confined to its own "
         "mechanisms, as in Algorithm 1, the corollary is false: see the other reading.",
         evidence=[Proof(same_mechanism.at(g=expected_cost), *SAME_GENERATOR, hausdorff_metric, one_fixed_set)],
@@ -118,6 +122,7 @@ for label, title in (("cor-5.5", "Instances"), ("cor-s8.2", "Restated: instances
         uses=[a1, a2, a3, a4, "prop-s4.1", "claim-regimes", "thm-s8.1.iii"],
         steps=[same_mechanism, same_members, one_fixed_set],
         other_readings=[own_mechanisms],
+        studies=studies,
     )
 
 # What is left when E and H have decayed: two entities that differ in entropy alone.
@@ -128,6 +133,7 @@ universality.remark(
     given=[*STANDING, *GENERATOR, linear(alpha, a, b), T_k(R1) == R1, T_k(R2) == R2],
     then=R1 == R2,
     says="A6 cannot be dropped in general, but a mechanism linear in E and H has a unique fixed set without it.",
+    reading="Linear is as in Proposition 3.8, and S is an attribute of its own, as in Definition 2.1.",
     note="That A6 is needed is right. But a linear mechanism drives only E and H to 0, and may leave S as it was. Each "
     "value of S then gives a fixed set of its own.",
     evidence=[RESIDUE],
