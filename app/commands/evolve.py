@@ -72,7 +72,7 @@ def evolve(
 
 
 def _show(document: dict[str, Any]) -> None:
-    from ...experiments.evolution.drawing import COLOURS
+    from ...experiments.evolution.drawing import COLOURS, caption
 
     machine, widths = document["machine"], " and ".join(map(str, document["training_widths"]))
     out.print(
@@ -86,7 +86,7 @@ def _show(document: dict[str, Any]) -> None:
             out.line()
             out.print(part(machine))
     verdict = Text(document["verdict"], f"bold {COLOURS[document['verdict']]}")
-    out.print(Text.assemble("\n", verdict, ": ", document["reason"]))
+    out.print(Text.assemble("\n", verdict, ": ", caption(document)))
 
 
 def _state_table(machine: dict[str, Any]) -> Table:

@@ -122,7 +122,7 @@ def exceeds(larger: Interval, smaller: Interval) -> Outcome:
     return "supported" if larger.low > smaller.high else "failed" if larger.high < smaller.low else "inconclusive"
 
 
-def together(*outcomes: Outcome | bool) -> Outcome:
+def together(*outcomes: str | bool) -> Outcome:
     if "failed" in outcomes or False in outcomes:
         return "failed"
     return "inconclusive" if "inconclusive" in outcomes else "supported"

@@ -22,7 +22,11 @@ def chart(record: Json, *names: str, curves: Sequence[str] = ()) -> Figure:
     drawable = [(a, seed) for a in arms for seed in a["commonest"].values() if seed["machine"].keys() - {"table"}]
     shown = [[pair for pair in drawable if pair[1]["verdict"] == verdict][:1] for verdict in ("proved", "refuted")]
     shown = [pair for pairs in shown for pair in pairs]
-    heights = [1 + 0.3 * len(arms), *[2.6] * bool(curves), *[2.8] * len(shown)]
+    heights = [
+        1 + 0.3 * len(arms),
+        *[2.6] * bool(curves),
+        *(2.8 if "next" in seed["machine"] else 1.9 for _, seed in shown),
+    ]
     figure = Figure((7.5, sum(heights)), layout="constrained")
     panels = iter(figure.subfigures(len(heights), squeeze=False, height_ratios=heights).flat)
     _rates(next(panels).subplots(), arms)

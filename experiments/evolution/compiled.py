@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.cpython.unsafe import numbers
 
 from ...theory.lengthgen.models.lattices import DONE
 from .substrates import AUTOMATON, CELL_GENES, CIRCUIT, TABLE, Substrate
@@ -15,14 +15,16 @@ from .training import Examples
 
 Words = np.ndarray[Any, np.dtype[Any]]
 u64 = np.uint64
+leading_zeros: Any = numbers.leading_zeros
+trailing_zeros: Any = numbers.trailing_zeros
 ZERO, ONE, ONES = u64(0), u64(1), ~u64(0)
 UNBOUNDED = 2**62
 # Each of substrates.GATES as an exclusive or of a·b, a⊕b and 1.
 MASKS = ONES * np.array([[1, 0, 0], [0, 1, 0], [1, 1, 0], [1, 0, 1], [0, 1, 1], [1, 1, 1]], u64)
 
 # Nothing here allocates, so reference counting, which would cost more than the work, is switched off.
-compiled = njit(cache=True, _nrt=False, error_model="numpy")
-inlined = njit(inline="always", _nrt=False, error_model="numpy")
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+compiled, inlined = njit(cache=True, **_OPTIONS), njit(inline="always", **_OPTIONS)
 
 
 class Cell(NamedTuple):
@@ -53,7 +55,7 @@ def _count(word: Any) -> int:
 
 
 @inlined
-def _develop_circuit(substrate: Substrate, genome: Words, cell: Cell) -> int:
+def _develop_circuit(substrate: Substrate, genome: Words, cell: Cell) -> Any:
     active, first, inputs = ZERO, u64(substrate.size), u64(substrate.inputs)
     for output in range(substrate.outputs):
         active |= ONE << u64(genome[u64(3 * substrate.size + output)])

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from os import PathLike
-from textwrap import fill
-from typing import TYPE_CHECKING
+from textwrap import fill, wrap
+from typing import TYPE_CHECKING, Any
 
 from ..study import Json
 
@@ -28,6 +28,10 @@ def moves(machine: Json, state: int) -> dict[int, list[str]]:
     return labels
 
 
+def caption(summary: Json) -> str:
+    return summary["reason"] + " Bits are listed in the order read." * bool(summary["failing_input"])
+
+
 def draw_machine(axes: Axes, summary: Json, title: str) -> None:
     machine, colour = summary["machine"], COLOURS[summary["verdict"]]
     if "next" in machine:
@@ -37,7 +41,7 @@ def draw_machine(axes: Axes, summary: Json, title: str) -> None:
         box = {"boxstyle": "round,pad=0.8", "facecolor": "white", "edgecolor": colour}
         axes.text(0.5, 0.5, "\n".join(lines), ha="center", va="center", ma="left", bbox=box, size=9)
     axes.set_title(f"{title}: {summary['verdict']}", color=colour, size=10, parse_math=False)
-    axes.set_xlabel(fill(summary["reason"], 58, max_lines=5), size=8, parse_math=False)
+    axes.set_xlabel(fill(caption(summary), 58, max_lines=5), size=8, parse_math=False)
     axes.set(xticks=[], yticks=[], frame_on=False)
 
 
@@ -61,11 +65,14 @@ def _draw_states(axes: Axes, machine: Json, colour: str) -> None:
         return np.array([pair.split(",") for pair in text.removeprefix("e,").split()], float)
 
     states = range(len(machine["next"]))
-    graph = AGraph(directed=True, rankdir="LR", ranksep=0.3)
-    graph.add_nodes_from(states, shape="circle", width=0.5, fixedsize=True)
+    graph: Any = AGraph(directed=True, rankdir="LR", ranksep=0.3)
+    graph.add_nodes_from(states, shape="circle", width=0.5, fixedsize=True, label="")
     for state in states:
         for target, labels in moves(machine, state).items():
-            graph.add_edge(state, target, label=fill(" ".join(labels), 11), fontsize=16)
+            lines = wrap(" ".join(labels), 11)
+            # An empty box keeps room for the label, so that Graphviz needs no fonts.
+            room = f'<<table><tr><td width="{9 * max(map(len, lines))}" height="{16 * len(lines)}"></td></tr></table>>'
+            graph.add_edge(state, target, label=room, comment="\n".join(lines))
     graph.layout("dot")
     for state, node in zip(states, graph.nodes(), strict=True):
         x, y = points(node.attr["pos"])[0]
@@ -79,6 +86,6 @@ def _draw_states(axes: Axes, machine: Json, colour: str) -> None:
         across = (tip - spline[-1])[::-1] * (0.35, -0.35)
         axes.add_patch(Polygon([tip, spline[-1] + across, spline[-1] - across], color="black", lw=0))
         x, y = points(edge.attr["lp"])[0]
-        axes.text(x, y, edge.attr["label"], ha="center", va="center", size=7)
+        axes.text(x, y, edge.attr["comment"], ha="center", va="center", size=7)
     left, bottom, right, top = points(graph.graph_attr["bb"])[0]
     axes.set(xlim=(left - 4, right + 4), ylim=(bottom - 4, top + 4), aspect="equal")

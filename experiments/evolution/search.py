@@ -62,7 +62,7 @@ def search(
     return Found(best.astype(int), least, spent, climbs - 1)
 
 
-def errors(substrate: Substrate, examples: Examples, genomes: Array) -> Array:
+def errors(substrate: Substrate, examples: Examples, genomes: np.ndarray) -> Array:
     """The training error of each genome, in full."""
     found = np.empty(len(genomes), np.int64)
     compiled.errors(substrate, examples, np.ascontiguousarray(genomes, GENE), compiled.blank_cell(substrate), found)

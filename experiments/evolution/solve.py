@@ -37,15 +37,15 @@ def plan_for(task: Task, substrate: Any = "table", states: int | None = None, wi
     if not 1 <= states <= MAX_STATES:
         raise InputError(f"a search takes 1 to {MAX_STATES} states, and {task.name} is asked for with {states}")
     registers, widest = (states - 1).bit_length(), MAX_INPUT_BITS // reference.tracks
-    states = 2**registers if substrate == "circuit" else states
-    width = min(sufficient_length(reference, states), widest) if width is None else width
+    capacity: int = 2**registers if substrate == "circuit" else states
+    width = min(sufficient_length(reference, capacity), widest) if width is None else width
     if not 1 <= width <= widest:
         raise InputError(f"training uses every input, so the width for {task.name} is 1 to {widest}, not {width}")
     sites = max(1, reference.symbols**width // 64) * (width + task.padding)
     work = sites * (150 if substrate == "circuit" else (reference.symbols << registers) * (registers + 2))
-    plan = Plan(substrate, (width,), states, patience=200_000)
+    plan = Plan(substrate, (width,), capacity, patience=200_000)
     if substrate == "table":
-        plan = replace(plan, patience=1000 + 15 * (states * reference.symbols) ** 2, mutations=2)
+        plan = replace(plan, patience=1000 + 15 * (capacity * reference.symbols) ** 2, mutations=2)
     elif substrate == "automaton":
         plan, work = replace(plan, size=12, steps=4, mutations=4), work + 10_000
     return replace(plan, budget=min(DEFAULT_BUDGET, DEFAULT_WORK // work))

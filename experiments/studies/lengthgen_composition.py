@@ -28,7 +28,7 @@ def condense(runs: list[Run]) -> Json:
     seeds = [(record["density"][arm.task], seed) for arm in ARMS for seed in arm.seeds(runs)]
     density = [density for density, _ in seeds]
     soon = [float(seed["verdict"] in RIGHT and seed["evaluations"] <= SOON) for _, seed in seeds]
-    tracking = bootstrap(lambda x, y, axis=-1: pearsonr(x, y, axis=axis).statistic, density, soon, paired=True)
+    tracking = bootstrap(lambda x, y, axis=-1: pearsonr(x, y, axis=axis)[0], density, soon, paired=True)
     return record | {"tracking": tracking}
 
 

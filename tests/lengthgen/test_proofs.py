@@ -6,7 +6,7 @@ import pytest
 from lemmalab.kernel.core.evaluation import Case
 from lemmalab.kernel.errors import InputError
 from lemmalab.kernel.evidence import Proof
-from lemmalab.theory.lengthgen.models.invariants import invariant
+from lemmalab.theory.lengthgen.models.invariants import at_rest, invariant
 from lemmalab.theory.lengthgen.models.lattices import DONE, Arena, Lattice, Link
 from lemmalab.theory.lengthgen.models.machines import Machine, bits
 from lemmalab.theory.lengthgen.models.tasks import ADD, PARITY, divisible
@@ -29,6 +29,12 @@ def timed_adder(done):
         return total % 2 | done(a, b, left_done) << DONE | total // 2 << 2
 
     return lattice(Arena(ADD, timed=True), [Link((-1,), DONE, edge=1), Link((-1,), 2)], rule)
+
+
+def differential_adder(a, b, last, before_last):
+    """The carry is whether the last two registers differ, so no one register means anything."""
+    carry, digit = divmod(a + b + (last ^ before_last), 2)
+    return digit | (last ^ carry) << 1
 
 
 def grid(*shifts):
@@ -78,6 +84,7 @@ def test_a_machine_needs_a_task_with_its_alphabet():
 
 RIGHT = {
     "row": lattice(Arena(ADD), [LEFT], lambda a, b, carry: a + b + carry),
+    "carry as a difference": lattice(Arena(ADD), [LEFT, Link((-2,))], differential_adder),
     "timed": timed_adder(lambda a, b, left_done: left_done),
     "grid": grid((-1, 0), (0, -1), (-1, -1)),
 }
@@ -97,7 +104,7 @@ def test_right_lattices_are_proved_for_every_size(name):
 @pytest.mark.parametrize("name", WRONG)
 def test_wrong_lattices_are_refuted_on_a_smallest_input(name):
     wrong, failing = WRONG[name]
-    assert invariant(wrong) is None
+    assert invariant(wrong) is at_rest(wrong) is None
     assert (certify(wrong).verdict, certify(wrong).failing) == ("refuted", failing)
 
 
@@ -112,7 +119,7 @@ def test_the_statement_means_what_the_simulation_does(name):
 
 
 def test_without_an_invariant_a_lattice_is_only_bounded(monkeypatch):
-    monkeypatch.setattr(lattices, "invariant", lambda lattice: None)
+    monkeypatch.setattr(lattices.Cells, "invariant", lambda cells: None)
     monkeypatch.setattr(lattices, "WIDEST_TRIAL", 5)
     found = certificate(*lattices.lattice_is_right(RIGHT["row"]))
     assert found.verdict == "bounded"

@@ -114,7 +114,9 @@ class Ripple:
     def _operands(
         self, first: Term, second: Term, zero: Term, ones: Term, negate: Callable[[Term], Term]
     ) -> list[Term]:
-        menu = dict(zip(OPERANDS, (first, negate(first), second, negate(second), zero, ones), strict=True))
+        menu: dict[str, Term] = dict(
+            zip(OPERANDS, (first, negate(first), second, negate(second), zero, ones), strict=True)
+        )
         return [menu[self.fed.left], menu[self.fed.right]]
 
     def wired(self) -> Term:

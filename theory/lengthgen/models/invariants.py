@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .lattices import DONE, Arena, Lattice, Shape
 
+PREDECESSOR = 8  # where a second cell's value starts, when two are packed together
 Values = dict[int, set[int]]  # context -> the values that a cell in that context can hold
 
 
@@ -29,7 +30,7 @@ class Invariant(NamedTuple):
 
 def _windows(arena: Arena) -> Iterator[Window]:
     if arena.task is None:
-        for symbol, north, west, corner in product((0, 1), *[(None, 0, 1)] * 3):
+        for symbol, (north, west, corner) in product((0, 1), product((None, 0, 1), repeat=3)):
             if (corner is None) == (north is None or west is None):
                 parity = symbol ^ (north or 0) ^ (west or 0) ^ (corner or 0)
                 yield Window(parity, symbol, parity, {(-1, 0): north, (0, -1): west, (-1, -1): corner})
@@ -83,3 +84,27 @@ def invariant(lattice: Lattice) -> Invariant | None:
         if any(value & 1 != window.answer for value in final):
             return None
     return Invariant(always, dict(settled))
+
+
+def at_rest(lattice: Lattice) -> Values | None:
+    """For a row that reads only the two cells behind, and so comes to rest: the values that neighbours hold together.
+
+    Each is a cell's value with its predecessor's above it. None if the row is of another kind, or is wrong.
+    """
+    task = lattice.arena.task
+    backward = all(link.shift in ((-1,), (-2,)) and (link.scale, link.edge) == (1, 0) for link in lattice.links)
+    if task is None or lattice.arena.timed or not backward:
+        return None
+    together: Values = defaultdict(set)
+    reached = [(0, 0, 0)]  # the reference's state, and the values two cells and one cell behind
+    for state, *behind in reached:
+        reads = sum((behind[link.shift[0]] >> link.register & 1) << n for n, link in enumerate(lattice.links))
+        for symbol in range(task.reference.symbols):
+            value = lattice.table[reads << lattice.arena.tracks | symbol]
+            following, answer = task.reference.step(state, symbol)
+            if value & 1 != answer:
+                return None
+            together[state * task.reference.symbols + symbol].add(value | behind[-1] << PREDECESSOR)
+            if (following, behind[-1], value) not in reached:
+                reached.append((following, behind[-1], value))
+    return dict(together)

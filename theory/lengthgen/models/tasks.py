@@ -26,7 +26,7 @@ def divisible(k: int) -> Task:
     return task(f"divisible by {k}", lambda r, bit: ((2 * r + bit) % k, (2 * r + bit) % k == 0), empty=1)
 
 
-OPERANDS = ("a", "not a", "b", "not b", "0", "1")
+OPERANDS: tuple[str, ...] = ("a", "not a", "b", "not b", "0", "1")
 TAPS = ("sum", "not sum", "carry", "not carry")
 
 
@@ -43,7 +43,7 @@ class Composition(NamedTuple):
 
         def step(carry: int, symbol: int) -> tuple[int, int]:
             a, b = bits(symbol, 2)
-            fed = dict(zip(OPERANDS, (a, 1 - a, b, 1 - b, 0, 1), strict=True))
+            fed: dict[str, int] = dict(zip(OPERANDS, (a, 1 - a, b, 1 - b, 0, 1), strict=True))
             carry, total = ADD.reference.step(carry, fed[self.left] + 2 * fed[self.right])
             return carry, (total, 1 - total, carry, 1 - carry)[TAPS.index(self.tap)]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ....kernel.authoring import (
     BOOL, INT, REAL, Details, Function, Induction, Proof, Term, TermLike, Witness, all_of, boolean, forall, function,
-    implies, integers, ite, maximum, minimum, reals, total,
+    implies, integers, ite, maximum, minimum, notation, reals, total,
 )  # fmt: skip
 from ..numerals import adds_up, carry_bit, pow2, powers_of_two, spelling, spells, sum_bit
 from ..paper import lengthgen
@@ -35,8 +35,10 @@ class Flow(NamedTuple):
         rows, columns = i.between(0, width - 1), j.between(0, 2 * width - 1)
 
         def read(bits: Function, side: str) -> Term:
-            row, column = i + SIDES[side][0], j + SIDES[side][1]
-            return rows.contains(row) & columns.contains(column) & bits(row, column)
+            down, across = SIDES[side]
+            if down:
+                return rows.contains(i + down) & bits(i + down, j)
+            return columns.contains(j + across) & bits(i, j + across)
 
         partial = (j >= i) & (j < i + width) & first(j - i) & second(i)
         fed = partial, read(s, self.accumulator), read(c, self.carry)
@@ -59,6 +61,11 @@ class Flow(NamedTuple):
                 grid = {name: [row[name] for row in spelt] for name in (s.name, Row.name)}
                 return operands(width, first, second).but(grid, c={at: total > 1 for at, total in totals.items()})
         return None
+
+
+@notation()
+def settled(flow: Flow) -> Term:
+    return flow.settled()
 
 
 FLOWS = [Flow(*sides) for sides in product(SIDES, repeat=2)]
@@ -141,7 +148,7 @@ def row_adds(width: Term) -> Term:
 each_row = paper.lemma(
     "phase-14.row",
     "Each row of the array adds its partial product to the row above",
-    given=[powers_of_two(2 * n) & ARRAY.settled() & ROWS & forall(rows, Part(k, 0) == 0) & grows(Part)],
+    given=[powers_of_two(2 * n) & settled(ARRAY) & ROWS & forall(rows, Part(k, 0) == 0) & grows(Part)],
     then=forall(rows, row_adds(2 * n)),
     evidence=[Proof(Induction(u, of=implies(u <= 2 * n, row_adds(u) & (pow2(u) > 0))))],
     example=seven_squared.but(Part=[[(7 << k) % 2**p for p in range(7)] for k in range(3)]),
@@ -162,13 +169,14 @@ def flow_multiplies(flow: Flow) -> Details:
     rests = ((first * second, flow.settle(width, first, second)) for width, first, second in small_products())
     wrong = next((rest for wanted, rest in rests if rest and rest.values[Row.name][-1][-1] != wanted), None)
     return Details(
-        given=[n >= 1, NUMERALS, flow.settled(), ROWS],
+        given=[n >= 1, NUMERALS, settled(flow), ROWS],
         then=Row(n - 1, 2 * n) == A(n) * B(n),
         evidence=[wrong or ROW_BY_ROW],
         example=seven_squared,
     )
 
 
+@notation()
 def gets_49(flow: Flow) -> Term:
     sums, carries = function("s'", INT, INT, BOOL), function("c'", INT, INT, BOOL)
     last_row = total(ite(sums(2, p), 2**p, 0) for p in range(6))

@@ -18,4 +18,4 @@ def operands(width: int, first: int, second: int) -> Witness:
 
 
 def small_products() -> Iterator[tuple[int, int, int]]:
-    return ((width, *pair) for width in (1, 2, 3) for pair in product(range(2**width), repeat=2))
+    return ((width, x, y) for width in (1, 2, 3) for x, y in product(range(2**width), repeat=2))

@@ -8,7 +8,7 @@ from ....kernel.authoring import (
     BOOL, INT, Details, Induction, Proof, Term, UpTo, Witness, all_of, any_of, exists, forall, function, implies,
     integers, ite, total,
 )  # fmt: skip
-from ..models.invariants import Values, invariant
+from ..models.invariants import PREDECESSOR, Values, at_rest, invariant
 from ..models.lattices import DONE, Array, Lattice, Link
 from ..models.machines import Task
 from .chains import TRACKS, Run, spelt
@@ -87,13 +87,11 @@ class Cells:
             k: function(f"reg{k}" if k else "out", *[INT] * (1 + len(space.site)), BOOL)
             for k in lattice.outputs.values()
         }
-        reads = [*space.symbol(*space.site), *map(self._read, lattice.links)]
-        update = all_of(bit(t, *space.site) == self._rule(k)(*reads) for k, bit in self.bit.items())
         limit = arena.steps(space.shape)
         self.given = [
             *space.given,
             forall(self.everywhere, ~any_of(bit(0, *space.site) for bit in self.bit.values())),
-            forall([t.between(1, T), *self.everywhere], update),
+            forall([t.between(1, T), *self.everywhere], self.follows(t, t - 1)),
         ]
         self.right = forall(self.everywhere, self.bit[0](T, *space.site) == space.answer(*space.site))
         if arena.timed:
@@ -106,25 +104,42 @@ class Cells:
     def done(self, step: Term) -> Term:
         return forall(self.everywhere, self.bit[DONE](step, i))
 
+    def follows(self, step: Term, earlier: Term) -> Term:
+        """That the cell's value at `step` is what the rule makes of the values at `earlier`."""
+        site = self.space.site
+        reads = [*self.space.symbol(*site), *(self._read(link, earlier) for link in self.lattice.links)]
+        return all_of(bit(step, *site) == self._rule(k)(*reads) for k, bit in self.bit.items())
+
     def _rule(self, k: int) -> Callable[..., Term]:
         entries = [bool(value >> k & 1) for value in self.lattice.table]
         return named(f"rule{k}", f"f_{k}", lambda *reads: by_bits(entries, reads))
 
-    def _read(self, link: Link) -> Term:
+    def _read(self, link: Link, step: Term) -> Term:
         source = link.source(self.space.site)
         inside = all_of((x >= 0) & (x < size) for x, size in zip(source, self.space.shape, strict=True))
-        return ite(inside, self.bit[link.register](t - 1, *source), bool(link.edge))
+        return ite(inside, self.bit[link.register](step, *source), bool(link.edge))
 
-    def holds(self, values: Values, step: Term) -> Term:
-        """That the cell's value is one of those listed for its context."""
+    def holds(self, values: Values, paired: bool = False) -> Term:
+        """That after s steps the cell's value, with its predecessor's if `paired`, is one listed for its context."""
         site = self.space.site
+        held = {k: bit(s, *site) for k, bit in self.bit.items()}
+        if paired:
+            held |= {PREDECESSOR + k: self._read(Link((-1,), k), s) for k in self.bit if k}
 
         def listed(context: int) -> Term:
-            rows = {sum((value >> k & 1) << place for place, k in enumerate(self.bit)) for value in values[context]}
-            entries = [row in rows for row in range(2 ** len(self.bit))]
-            return by_bits(entries, [bit(step, *site) for bit in self.bit.values()])
+            rows = {sum((value >> k & 1) << place for place, k in enumerate(held)) for value in values[context]}
+            return by_bits([row in rows for row in range(2 ** len(held))], [*held.values()])
 
         return self.space.by_context(listed, *site)
+
+    def invariant(self) -> Term | None:
+        """What seems to be true of each cell after s steps, and is enough."""
+        settled = total(self.space.site) < s
+        if guess := invariant(self.lattice):
+            return self.holds(guess.always) & implies(settled, self.holds(guess.settled))
+        if together := at_rest(self.lattice):
+            return implies(settled, self.follows(s, s) & self.holds(together, paired=True))
+        return None
 
     def on(self, inputs: Array) -> Witness:
         history = np.concatenate(list(self.lattice.history(inputs[None])))
@@ -137,10 +152,8 @@ def lattice_is_right(lattice: Lattice) -> tuple[Details, list | None]:
     cells = Cells(lattice)
     site, sizes = cells.space.site, cells.space.sizes
     failing, note = lattice.first_failure(range(1, 4)), ""
-    if failing is None and (guess := invariant(lattice)):
-        settled = implies(total(site) < s, cells.holds(guess.settled, s))
-        everywhere = forall(cells.everywhere, cells.holds(guess.always, s) & settled)
-        evidence = Proof(Induction(s, of=implies(s <= T, everywhere)))
+    if failing is None and (guess := cells.invariant()) is not None:
+        evidence = Proof(Induction(s, of=implies(s <= T, forall(cells.everywhere, guess))))
         note = (
             "It is right at every size, by induction on the steps: after s steps, each cell within s of the origin "
             "holds a value that fits the reference there."
