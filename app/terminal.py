@@ -99,6 +99,7 @@ def describe(result: kernel.Result) -> None:
     terms = statement.terms if statement else ()
     rows = {
         "says": [claim.says],
+        "note": [claim.note],
         "given": [text(term) + "   (not needed)" * (k in judgement.unneeded) for k, term in enumerate(given)],
         "then": [text(term) for term in terms[-1:]],
         "where": [f"{text(term)} := {text(term.args[0])}" for term in definitions(*terms[-1:], *given)][:8],
@@ -111,7 +112,6 @@ def describe(result: kernel.Result) -> None:
         "so": judgement.worked,
         "example": [in_words(judgement.example or {})],
         "non-example": [in_words(judgement.non_example or {})],
-        "note": [claim.note],
         "broken step": [result.broken_step],
         "repair": [claim.repair or claim.no_repair],
         "uses": [", ".join(claim.uses)],
