@@ -23,7 +23,8 @@ MAX_STATES = {"exact": 12, "search": 5_000}
 TIE = 1e-12  # a smaller gain is rounding
 BATCH = 4_096  # partitions scored at once
 FEW_GROUPS = 32
-WORK = 10_000_000  # macro matrix entries that the refinement of one start may visit
+PARTNERS = 8  # the groups that a state tries, when there are more than a few
+WORK = 5_000_000  # states times groups, over all the sweeps of a search
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,8 @@ def _square(tpm: ArrayLike) -> Floats:
 def _flows(matrix: Floats, labels: Labels) -> Floats:
     """The total probability from each group to each."""
     count = labels.max() + 1
-    return np.bincount((labels[:, None] * count + labels).ravel(), matrix.ravel(), count**2).reshape(count, count)
+    totals = np.bincount((labels[:, None] * count + labels).ravel(), matrix.ravel(), count**2)
+    return np.asarray(totals, float).reshape(count, count)
 
 
 def _macro(matrix: Floats, labels: Labels) -> Floats:
@@ -115,7 +117,7 @@ def _searched(matrix: Floats) -> Iterator[Labels]:
             labels = _renumbered(max(among, key=lambda cut: cut[0])[1])
             starts[labels.tobytes()] = labels
     for labels in starts.values():
-        yield _refined(matrix, labels)
+        yield _refined(matrix, labels, WORK // len(starts))
 
 
 def _renumbered(labels: NDArray[np.integer]) -> Labels:
@@ -123,22 +125,29 @@ def _renumbered(labels: NDArray[np.integer]) -> Labels:
 
 
 def _cuts(matrix: Floats, tree: Floats) -> Iterator[tuple[float, NDArray[np.int16]]]:
-    """The information, in nats, and the labels after each merge of `tree` but the last. A merge takes linear time."""
-    rows, sizes, labels = matrix.copy(), np.ones(len(matrix)), np.arange(len(matrix), dtype=np.int16)
-    noise, totals, slots = entr(rows).sum(axis=1), rows.sum(axis=0), list(range(len(matrix)))
-    for count, (left, right) in zip(range(len(matrix) - 1, 1, -1), tree[:, :2].astype(int), strict=False):
-        kept, gone = slots[left], slots[right]
-        slots.append(kept)
-        noise += _pooling(rows[:, kept], rows[:, gone])
-        for table in (rows, totals):
-            table[..., kept] += table[..., gone]
-            table[..., gone] = 0
-        merged = (sizes[kept] * rows[kept] + sizes[gone] * rows[gone]) / (sizes[kept] + sizes[gone])
-        totals += merged - rows[kept] - rows[gone]
-        rows[kept], rows[gone], noise[kept], noise[gone] = merged, 0, entr(merged).sum(), 0
-        sizes[kept] += sizes[gone]
-        labels = np.where(labels == gone, kept, labels)
-        yield entr(np.maximum(totals, 0) / count).sum() - noise.sum() / count, labels
+    """The information and the labels after each merge of `tree` but the last."""
+    groups, slots = _Groups(matrix, np.arange(len(matrix))), list(range(len(matrix)))
+    for left, right in tree[:-1, :2].astype(int):
+        groups.move(slots[right], slots[left])
+        slots.append(slots[left])
+        yield groups.information, groups.labels.astype(np.int16)
+
+
+def _refined(matrix: Floats, labels: Labels, work: int) -> Labels:
+    """Merge two groups, or move a state to another group or to its own, while that helps and work is left."""
+    improved = True
+    while improved and work > 0:
+        groups, improved = _Groups(matrix, labels), False
+        for state in range(len(matrix)):
+            home = groups.labels[state]
+            if state == np.argmax(groups.labels == home):  # once for each group
+                improved |= groups.settle(home, home)
+            home, free = groups.labels[state], int(groups.sizes.argmin())
+            if groups.sizes[home] > 1 and not groups.sizes[free]:
+                groups.move(home, free, state)
+                improved |= groups.settle(free, home)
+        labels, work = _renumbered(groups.labels), work - len(matrix) * (len(groups.sizes) + 4 * FEW_GROUPS)
+    return labels
 
 
 def _pooling(first: Floats, second: Floats) -> Floats:
@@ -146,57 +155,69 @@ def _pooling(first: Floats, second: Floats) -> Floats:
     return entr(first + second) - entr(first) - entr(second)
 
 
-def _refined(matrix: Floats, labels: Labels) -> Labels:
-    """Move a state to any group or to its own, or merge two groups, while that helps and work is left."""
-    work, improved, flows = WORK, True, _flows(matrix, labels)
-    while improved:
-        improved = False
-        for state in range(len(matrix)):
-            work -= len(flows) ** 2 + 2 * len(matrix)
-            if work < 0:
-                return labels
-            home = labels[state]
-            if state == np.argmax(labels == home):  # once for each group: try it whole
-                values = _merges(flows, np.bincount(labels), home)
-                if values.max() > values[home] + TIE:
-                    labels, flows = _merged(labels, flows, home, int(values.argmax()))
-                    improved, home = True, labels[state]
-            if np.count_nonzero(labels == home) > 1:
-                apart, split = _isolated(matrix, labels, flows, state)
-                values = _merges(split, np.bincount(apart), len(flows))
-                if values.max() > values[home] + TIE:
-                    labels, flows = _merged(apart, split, len(flows), int(values.argmax()))
-                    improved = True
-    return labels
+class _Groups:
+    """A macro chain that takes a move in linear time. Some groups are empty, and entropies are in nats."""
 
+    def __init__(self, matrix: Floats, labels: Labels) -> None:
+        self.matrix, self.labels = matrix, labels.copy()
+        self.flows = np.pad(_flows(matrix, labels), (0, FEW_GROUPS))
+        self.sizes = np.bincount(labels, minlength=len(self.flows))
+        rows = self.rows(np.arange(len(self.flows)))
+        self.noise, self.totals = entr(rows).sum(axis=1), rows.sum(axis=0)
 
-def _isolated(matrix: Floats, labels: Labels, flows: Floats, state: int) -> tuple[Labels, Floats]:
-    """The labels and flows with `state` in a new last group."""
-    home, apart, split = labels[state], labels.copy(), np.zeros((len(flows) + 1,) * 2)
-    apart[state], split[:-1, :-1] = len(flows), flows
-    split[-1] = np.bincount(labels, matrix[state], len(split))
-    split[home] -= split[-1]
-    split[:, -1] = np.bincount(apart, matrix[:, state])
-    split[:, home] -= split[:, -1]
-    return apart, np.maximum(split, 0)
+    def rows(self, groups: Labels) -> Floats:
+        return self.flows[groups] / np.maximum(self.sizes[groups], 1)[:, None]
 
+    def columns(self, groups: Labels) -> Floats:
+        return self.flows.T[groups] / np.maximum(self.sizes, 1)
 
-def _merged(labels: Labels, flows: Floats, group: int, into: int) -> tuple[Labels, Floats]:
-    renamed = _renumbered(np.where(np.arange(len(flows)) == group, into, np.arange(len(flows))))
-    return renamed[labels], _flows(flows, renamed)
+    @property
+    def information(self) -> float:
+        count = np.count_nonzero(self.sizes)
+        return float(entr(np.maximum(self.totals, 0) / count).sum() - self.noise.sum() / count)
 
+    def move(self, source: int, target: int, state: int | None = None) -> None:
+        """Move one state of `source`, or all of them."""
+        both, flows = np.array([source, target]), self.flows
+        members = np.flatnonzero(self.labels == source) if state is None else [state]
+        self.noise -= entr(self.columns(both)).sum(axis=0)
+        self.totals -= self.rows(both).sum(axis=0)
+        for table, micro in ((flows, self.matrix), (flows.T, self.matrix.T)):
+            moved = table[source].copy() if state is None else np.bincount(self.labels, micro[state], len(flows))
+            table[target] += moved
+            table[source] = np.maximum(table[source] - moved, 0)
+            self.labels[members] = target
+        self.sizes[both] += [-len(members), len(members)]
+        rows, columns = self.rows(both), self.columns(both)
+        self.noise += entr(columns).sum(axis=0)
+        self.totals += rows.sum(axis=0)
+        self.noise[both], self.totals[both] = entr(rows).sum(axis=1), columns.sum(axis=1)
 
-def _merges(flows: Floats, sizes: Labels, group: int) -> Floats:
-    """The information, in nats, after `group` merges with each group. Its own entry is for no change."""
-    rows, others = flows / sizes[:, None], max(len(flows) - 1, 1)
-    noise, pooling = entr(rows).sum(axis=1), _pooling(rows[:, group, None], rows)
-    merged = (flows + flows[group]) / (sizes + sizes[group])[:, None]
-    mean = np.maximum(rows.sum(axis=0) - rows - rows[group] + merged, 0) / others
+    def settle(self, group: int, home: int) -> bool:
+        """Merge `group` with its best partner. It stays with `home`, which may be itself, unless that gains."""
+        partners = np.flatnonzero(self.sizes)
+        if len(partners) > FEW_GROUPS:
+            partners = partners[np.argsort(-self._affinity(group)[partners])[:PARTNERS]]
+        partners = np.append(home, partners)
+        values = np.where(partners == group, self.information, self._merges(group, partners))
+        best = partners[values.argmax()] if values.max() > values[0] + 100 * TIE else home
+        if best != group:
+            self.move(group, best)
+        return bool(best != home)
 
-    def pooled_entropy(laws: Floats) -> Floats:
-        return entr(laws).sum(axis=1) + _pooling(laws[:, group], laws.diagonal())
+    def _affinity(self, group: int) -> Floats:
+        """High for the groups next to `group`, and for those that share its main successors or predecessors."""
+        (row,), (column,) = self.rows(np.array([group])), self.columns(np.array([group]))
+        after, before = (np.argpartition(-each, PARTNERS)[:PARTNERS] for each in (row, column))
+        return row + column + row[after] @ self.columns(after) + column[before] @ self.rows(before)
 
-    untouched = noise.sum() - noise - noise[group] + pooling.sum(axis=0) - pooling[group] - pooling.diagonal()
-    values = pooled_entropy(mean) - (untouched + pooled_entropy(merged)) / others
-    values[group] = entr(rows.mean(axis=0)).sum() - noise.mean()
-    return values
+    def _merges(self, group: int, partners: Labels) -> Floats:
+        """The information after `group` merges with each of `partners`."""
+        own, each, count = np.array([group]), np.arange(len(partners)), max(np.count_nonzero(self.sizes) - 1, 1)
+        pooling = _pooling(self.columns(own), self.columns(partners))
+        pooling[:, group] = pooling[each, partners] = 0
+        untouched = self.noise.sum() - self.noise[group] - self.noise[partners] + pooling.sum(axis=1)
+        merged = (self.flows[group] + self.flows[partners]) / (self.sizes[group] + self.sizes[partners])[:, None]
+        mean = np.maximum(self.totals - self.rows(own) - self.rows(partners) + merged, 0) / count
+        spread, noise = (entr(x).sum(axis=1) + _pooling(x[:, group], x[each, partners]) for x in (mean, merged))
+        return spread - (untouched + noise) / count

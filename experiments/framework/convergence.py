@@ -53,38 +53,41 @@ def steepest(model: Model, mechanism: Mechanism, formulas: Sequence[Formulas]) -
     if not formulas or len(formulas[0]) < 2:
         raise InputError("a contraction constant needs two different feasible entities to compare")
     constant, pair, exact, left = -1.0, formulas[0], True, MAX_PAIRS
+    floor = least_distance(model, formulas[0].attributes)
     for batch in formulas:
-        affordable = (count := len(batch) * (len(batch) - 1) // 2) <= left
-        if not affordable and len(batch) > SAMPLE:
+        within_limit = (count := len(batch) * (len(batch) - 1) // 2) <= left
+        if not within_limit and len(batch) > SAMPLE:
             batch = batch[np.random.default_rng(0).choice(len(batch), SAMPLE, replace=False)]
-        left, exact = left - count * affordable, exact and affordable
-        search = _every_pair if affordable else _neighbours
-        ratio, *rows = max(search(batch.atoms * model.metric, mechanism(batch) * model.metric))
+        left, exact = left - count * within_limit, exact and within_limit
+        search = _every_pair if within_limit else _neighbours
+        ratio, *rows = max(search(batch.atoms * model.metric, mechanism(batch) * model.metric, floor))
         if ratio > constant:
             constant, pair = ratio, batch[rows]
     return Contraction(constant, exact, pair)
 
 
-def _every_pair(atoms: Floats, images: Floats) -> Iterator[tuple[float, int, int]]:
+def least_distance(model: Model, entities: Floats) -> float:
+    """Ratios take closer entities to be this far apart, so that rounding error is never divided by rounding error."""
+    return 1e-10 * float((entities @ model.metric).max())
+
+
+def _every_pair(atoms: Floats, images: Floats, floor: float) -> Iterator[tuple[float, int, int]]:
     """The steepest pair of each block."""
     rows, columns = max(1, BLOCK // len(images)), np.ascontiguousarray(atoms.swapaxes(0, 1))
     for start in range(0, len(images), rows):
         *before, after = (cdist(x[start : start + rows], x[start:], "cityblock") for x in (*columns, images))
-        apart = reduce(np.maximum, before)
-        np.fill_diagonal(apart, 1)
-        after /= apart
-        np.fill_diagonal(after, -1)
+        after /= reduce(np.maximum, before, floor)
         i, j = divmod(int(after.argmax()), after.shape[1])
         yield float(after[i, j]), start + i, start + j
 
 
-def _neighbours(atoms: Floats, images: Floats) -> Iterator[tuple[float, int, int]]:
+def _neighbours(atoms: Floats, images: Floats, floor: float) -> Iterator[tuple[float, int, int]]:
     """The steepest pairs among formulas with nearby atoms, and among formulas matched at random."""
     own, points = np.arange(len(images)), atoms.reshape(len(atoms), -1)
     near = np.asarray(KDTree(points).query(points, k=min(4, len(own)), p=1, eps=1)[1]).reshape(len(own), -1)
     for other in (*near.T, np.random.default_rng(0).permutation(own)):
         apart = np.abs(atoms - atoms[other]).sum(axis=2).max(axis=1)
-        ratios = np.divide(np.abs(images - images[other]).sum(axis=1), apart, np.full(len(own), -1.0), where=apart > 0)
+        ratios = np.abs(images - images[other]).sum(axis=1) / np.maximum(apart, floor)
         yield float(ratios.max()), int(ratios.argmax()), int(other[ratios.argmax()])
 
 

@@ -49,11 +49,11 @@ def returned(value: Any, shape: tuple[int, ...], source: str) -> Floats:
     return array
 
 
-def distinct(entities: Floats, cell: Floats) -> Floats:
-    """One entity from each box of sides `cell` that holds any, in order of energy."""
-    boxes = np.rint(entities / cell).T
+def distinct(entities: Floats, cell: Floats | None) -> Floats:
+    """One entity from each box of sides `cell`, in order of energy. With no cell, a box is 12 significant digits."""
+    boxes = ((np.abs(entities).view(np.int64) + 2**11) >> 12 if cell is None else np.rint(entities / cell)).T
     order = np.argsort(boxes[0])
-    first = np.diff(boxes[0][order], prepend=-np.inf) != 0
+    first = np.diff(boxes[0][order], prepend=-1) != 0
     for column in boxes[1:]:  # sort again only where a column splits what is still tied
         if (np.diff(column[order]) != 0)[~first[1:]].any():
             keys = np.cumsum(first) * len(order) + np.unique(column, return_inverse=True)[1][order]

@@ -55,15 +55,17 @@ class Model:
     temperature: float = 1
     k_B: float = 1
     reference_energy: float = 1
-    resolution: float = 1e-12  # entities further apart than this are never merged
+    resolution: float = 0  # entities closer than this may be merged; at 0, only those that differ by rounding
     limit: int = 5_000_000  # on the formulas over a level, and on the entities made from them
 
     def __post_init__(self) -> None:
-        for name in ("temperature", "k_B", "reference_energy", "resolution", "limit"):
+        for name in ("temperature", "k_B", "reference_energy", "limit"):
             if not isinstance(value := getattr(self, name), Real) or not 0 < float(value) < np.inf:
                 raise InputError(f"{name} must be a positive, finite number, not {value!r}")
         if not isinstance(self.budget, Real) or not np.isfinite(float(self.budget)):
             raise InputError(f"the budget must be a finite number, not {self.budget!r}")
+        if not isinstance(self.resolution, Real) or not 0 <= float(self.resolution) < np.inf:
+            raise InputError(f"the resolution is a finite distance, 0 or more, not {self.resolution!r}")
         if not as_mechanisms(self.mechanisms, "the mechanisms"):
             raise InputError("a model needs at least one mechanism")
         object.__setattr__(self, "primitives", as_entities(self.primitives, "primitives"))
@@ -105,7 +107,8 @@ class Model:
 
     def merged(self, entities: Floats, resolution: float = 0) -> Floats:
         """A set: an entity is known by its attributes."""
-        return distinct(entities, max(resolution, self.resolution) / 3 / self.metric)
+        resolution = max(resolution, self.resolution)
+        return distinct(entities, resolution / 3 / self.metric if resolution else None)
 
     def distance(self, first: ArrayLike, second: ArrayLike) -> float:
         """The Hausdorff distance between two sets of entities."""

@@ -11,9 +11,9 @@ from scipy.spatial.distance import cdist
 
 from ....kernel.authoring import INT
 from ....numerics.information import Floats
-from ..convergence import Contraction, steepest
+from ..convergence import Contraction, least_distance, steepest
 from ..entities import in_words
-from ..generation import Step, apply
+from ..generation import Step
 from ..language import Formulas
 from ..model import Mechanism, Model
 from .witnesses import ROUNDING, Part, Suspect, Suspects, exactly, fed
@@ -75,11 +75,13 @@ def stretched_sets(model: Model, step: Step, values: dict) -> Suspects:
     if not exhaustive:
         # Where any entity may stand in any formula, the constant on formulas bounds that on sets (Lemma 5.3).
         exhaustive = _is_free(formulas) and found.exact and found.constant < NEARLY_ONE
-        entities = found.pair.level[np.unique(found.pair.positions)][:EVERY_SUBSET]
+        chosen = dict.fromkeys([*found.pair.positions.ravel(), *formulas[0].positions[:EVERY_SUBSET, 0]])
+        entities = found.pair.level[[*chosen][:EVERY_SUBSET]]
     sets = [np.array(rows) for size in range(len(entities)) for rows in combinations(entities, size + 1)]
-    images = [apply(model, [mechanism], model.formulas(each)) for each in sets]
+    images = [np.concatenate([*map(mechanism, model.formulas(each))]) for each in sets]
+    floor = least_distance(model, entities)
     for (first, one), (second, other) in combinations(zip(sets, images, strict=True), 2):
-        before, after = model.distance(first, second), model.distance(one, other)
+        before, after = max(model.distance(first, second), floor), model.distance(one, other)
         pair = f"{_listed(first)} and {_listed(second)}"
         tables = {"T_k": [2, 3], "d_H": {(0, 1): exactly(before), (2, 3): exactly(after)}}
         witness = partial(Part(model).witness, Region=INT, R_1=0, R_2=1, **tables, **values)

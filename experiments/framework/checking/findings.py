@@ -8,6 +8,7 @@ from ....kernel.claims import Claim
 from ....kernel.core.evaluation import Case, Truth
 from ....kernel.errors import InputError
 from ....kernel.explaining import shown, worked
+from ..entities import TooLarge
 from ..generation import steps
 from ..model import Model
 from . import contracting, standing
@@ -62,7 +63,7 @@ def check_assumptions(model: Model, levels: int = 2) -> dict[str, Finding]:
     for step in steps(model, levels):
         run.append(step)
         if (held := held + sum(map(len, step.formulas))) > model.limit:
-            raise InputError(f"these levels have {held:,} formulas to check, and the limit is {model.limit:,}")
+            raise TooLarge(f"these levels have {held:,} formulas to check, and the limit is {model.limit:,}")
     if levels < 2:
         raise InputError("checking the assumptions takes at least 2 levels")
     findings = {}

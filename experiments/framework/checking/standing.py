@@ -1,6 +1,7 @@
 """Where a run comes nearest to breaking P1 to P6 and A1 to A5."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,11 +17,12 @@ from ..model import Mechanism, Model
 from .witnesses import ROUNDING, Part, Suspect, Suspects, exactly, fed
 
 MAX_STATES = 200  # in a witness for A5
+MAX_CONJUNCTIONS = 30_000  # that are compared with all the others, for A3
 
 Excess = Callable[[Model, Mechanism, Formulas], Floats]
 
 
-def _over(value: Floats, bound: Floats | float, size: Floats | float = 0) -> Floats:
+def _over(value: Floats | float, bound: Floats | float, size: Floats | float = 0) -> Floats:
     return (value - bound) / np.maximum(np.abs(value) + np.abs(bound) + size, np.finfo(float).tiny)
 
 
@@ -97,7 +99,7 @@ def interactions(model: Model, run: Sequence[Step]) -> Suspects:
         part, joined, added, words = Part(model), {}, {}, []
         for position in positions:
             k = int(np.searchsorted(starts, position, "right")) - 1
-            batch, row, energy = batches[k], position - starts[k], part.tables["E"]
+            batch, row, energy = batches[k], int(position - starts[k]), part.tables["E"]
             pair = tuple(part.formula(side, rows[row]) for side, rows in batch.parts)
             joined[pair] = part.formula(batch, row)
             added[pair] = energy[joined[pair]] - energy[pair[0]] - energy[pair[1]]
@@ -107,12 +109,14 @@ def interactions(model: Model, run: Sequence[Step]) -> Suspects:
 
     exchanged = _over(parts.max(axis=1) - extra, model.reference_energy)
     yield suspect(exchanged.max(), int(exchanged.argmax()))
-    if model.language.interaction:
+    if model.language.interaction and np.ptp(extra) > ROUNDING * parts.max():
         # The least of height(q) + |p - q| over q is the distance from (p, 0) to the nearest (q, height(q)).
-        lifted, kept = np.unique(np.column_stack([parts, extra - extra.min()]), axis=0, return_index=True)
-        least, nearest = map(np.asarray, KDTree(lifted).query(lifted * [1, 1, 0], p=1))
-        steep = _over(lifted[:, 2], least, parts[kept].sum(axis=1))
-        yield suspect(steep.max(), kept[steep.argmax()], kept[nearest[steep.argmax()]])
+        lifted = np.column_stack([parts, extra - extra.min()])
+        asked = np.random.default_rng(0).permutation(len(lifted))[:MAX_CONJUNCTIONS]
+        least, nearest = (np.array(each) for each in KDTree(lifted).query(lifted[asked] * [1, 1, 0], p=1))
+        steep = _over(lifted[asked, 2], least.astype(float), parts[asked].sum(axis=1))
+        worst = suspect(steep.max(), int(asked[steep.argmax()]), int(nearest[steep.argmax()]))
+        yield replace(worst, exhaustive=len(asked) == len(lifted))
 
 
 def proposals(model: Model, run: Sequence[Step]) -> Suspects:
@@ -138,6 +142,6 @@ def costs(model: Model, run: Sequence[Step]) -> Suspects:
                 listed = [number for batch in states for number in part.feed(own[name], batch)]
                 return part.witness(N=len(listed), state=dict(enumerate(listed, 1)), cost=exactly(own.costs[name]))
 
-            excess = abs(cost - own.costs[name]) / (abs(cost) + entities.max() + model.thermal_energy)
+            excess = abs(_over(cost, own.costs[name], entity[0] + model.thermal_energy * (1 + entity[2])))
             where = f"{name!r} costs {own.costs[name]:.6g}, and {cost:.6g} if {in_words(entity)} is the only primitive"
-            yield Suspect(excess, where, witness, exhaustive=False)
+            yield Suspect(float(excess), where, witness, exhaustive=False)
