@@ -13,7 +13,7 @@ from lemmalab.kernel.core.evaluation import Case, Truth
 from lemmalab.kernel.core.statement import Statement
 from lemmalab.numerics import gibbs
 from lemmalab.theory.slep import laws, momenta, slep
-from lemmalab.theory.slep.definitions import level
+from lemmalab.theory.slep.energy_definitions import level
 from lemmalab.theory.slep.manifold import FLAT, PLANE, acceleration, laplacian
 from scipy import optimize
 

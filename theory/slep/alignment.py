@@ -2,7 +2,7 @@
 
 from ...kernel.authoring import REAL, Proof, Term, Witness, function, implies, notation, reals, sort, variables
 from .axioms import a1
-from .definitions import d9
+from .energy_definitions import d9
 from .paper import slep
 from .planning import t7
 from .setting import s1

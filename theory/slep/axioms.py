@@ -1,8 +1,9 @@
 """The four axioms."""
 
 from ...kernel.authoring import INT, REAL, Term, Witness, exp, forall, function, notation, real, summation
-from .definitions import d2, one_leaf_one_law, s
 from .dynamics import generator
+from .energy_definitions import s
+from .geometry_definitions import d2, one_leaf_one_law
 from .laws import i, states
 from .manifold import FLAT, LINE
 from .paper import slep

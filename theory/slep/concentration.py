@@ -5,13 +5,13 @@ from ...kernel.authoring import (
     sequence, summation,
 )  # fmt: skip
 from .axioms import a3, a4
-from .definitions import d13
 from .dynamics import energy, onsager_machlup
+from .energy_definitions import d13
 from .geodesics import lemma_1
 from .laws import i, listed, n, states
 from .manifold import DIMENSIONS, FLAT, SPACE, acceleration, equal, euler_lagrange, positive_definite, raised
 from .paper import T, slep
-from .paths import expansion, t5
+from .paths import equation_of_motion, expansion
 from .textbook import large_deviations
 
 section = slep.section("4.6.3 Dynamics: stationary law and most probable paths")
@@ -64,7 +64,8 @@ t6 = section.theorem(
     "the paths whose energy exceeds the geodesic's by δ have a probability that vanishes exponentially as T falls.",
     reading="Path 1 is the geodesic. As it alone has least energy, the paths outside any neighbourhood of it exceed "
     "its energy by some δ. The bounds on W and G are those that the gradient bound gives over a duration τ.",
-    note="The proof cites only the half of Theorem 5 that holds, and never its equation of motion.",
+    note="The proof takes from Theorem 5 only that the action governs the probability of paths, and never its faulty "
+    "equation. So it is shown as leaning on the repair, which keeps that half.",
     given=[
         (T > 0) & (n >= 1),
         forall(states, (abs(work(i)) <= eps * longest) & (drag(i) >= 0) & (drag(i) <= eps**2 * duration)),
@@ -74,7 +75,7 @@ t6 = section.theorem(
     then=probability(action(i), far(i)) <= n * exp(-(gap / (4 * T))),
     scope="any finite class of paths, weighted by their action. The passage to all continuous paths is the "
     "large-deviation principle, which is not checked",
-    uses=[d13, t5, lemma_1, large_deviations],
+    uses=[d13, equation_of_motion, lemma_1, large_deviations],
     steps=[expansion, tail],
     example=Witness(n=2, T="1/10", E=listed(1, 3), W=0, G=0, R=0, eps="1/10", L=2, tau=1, R_max=0, delta=2),
     evidence=[

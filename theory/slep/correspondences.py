@@ -9,7 +9,7 @@ from ...kernel.authoring import (
 )  # fmt: skip
 from .axioms import a2
 from .decoders import decoder, m, observations, x
-from .definitions import EVEN, d10, d6, potential, q
+from .energy_definitions import EVEN, d10, d6, potential, q
 from .free_energy import any_density, t3
 from .laws import FINITE, KL, F, entropy, gibbs, has_volume, i, integral, is_density, listed, mean, n, partition, states
 from .manifold import (

@@ -4,8 +4,8 @@ from ...kernel.authoring import (
     REAL, Proof, Term, Witness, at, derivative, forall, function, implies, log, real, reals, smooth, sort, variables,
 )  # fmt: skip
 from .axioms import a3
-from .definitions import V_ref, d7, normalised, self_information
 from .dynamics import current, generator, outflow, steepness
+from .energy_definitions import V_ref, d7, normalised, self_information
 from .free_energy import t3
 from .laws import boltzmann
 from .manifold import (
@@ -50,29 +50,33 @@ no_boundary_term = at(boundary_term, {z: right}) == at(boundary_term, {z: left})
 interval = [left < right, T > 0, forall(z, positive_definite(LINE))]
 UNIT_INTERVAL = FLAT.but(z0=0, z1=1, V=1, h=1)
 
-reflecting = section.repair(
-    "t4.boundary.fixed",
-    "At a reflecting boundary there is no boundary term",
-    says="If paths are reflected at the ends, test functions are level there and the boundary term vanishes.",
-    given=[*interval, *(at(derivative(test, z), {z: end}) == 0 for end in (left, right))],
+assumption_3_alone = section.reading(
+    "t4.boundary.r3-alone",
+    "Assumption 3 alone removes the boundary term",
+    says="Integrating by parts over any working region that meets Assumption 3 leaves no boundary term.",
+    reading="The proof names only Assumption 3 for this. Any smooth metric and potential meet it on a bounded "
+    "interval.",
+    note="Assumption 3 does not confine. The unit interval with a flat metric and a constant potential meets it, yet "
+    "paths reach the ends, and for f = z² and h = 1 the boundary term is not zero. This is no counterexample to the "
+    "theorem, whose Assumption 5 rules out a region that leaks.",
+    given=interval,
     then=no_boundary_term,
-    scope="an interval of the line",
-    example=UNIT_INTERVAL.but(f=lambda z: 3 * z**2 - 2 * z**3),
-    evidence=[Proof()],
+    evidence=[UNIT_INTERVAL.but(f=lambda z: z**2)],
+    repair="t4.boundary",
 )
 
 boundary = section.step(
     "t4.boundary",
-    "Assumption 3 removes the boundary term",
-    says="Integrating by parts over the working region leaves no boundary term, because Assumption 3 confines paths.",
-    reading="On a bounded interval, any smooth metric and potential meet Assumption 3.",
-    note="Assumption 3 does not confine. The unit interval with a flat metric and a constant potential meets it, yet "
-    "paths reach the ends, and for f = z² and h = 1 the boundary term is not zero. The theorem needs a reflecting "
-    "boundary, or a complete manifold, and a connected region. Assumption 5 can be read as granting these.",
-    given=interval,
+    "Integration by parts leaves no boundary term",
+    says="If paths are reflected at the ends, the generator acts on functions that are level there, and the boundary "
+    "term vanishes.",
+    reading="An ergodic diffusion loses no probability, so by Assumption 5 any end that paths reach turns them back.",
+    given=[*interval, *(at(derivative(test, z), {z: end}) == 0 for end in (left, right))],
     then=no_boundary_term,
-    evidence=[UNIT_INTERVAL.but(f=lambda z: z**2)],
-    repair=reflecting,
+    scope="an interval of the line",
+    other_readings=[assumption_3_alone],
+    example=UNIT_INTERVAL.but(f=lambda z: 3 * z**2 - 2 * z**3),
+    evidence=[Proof()],
 )
 
 ratio = LINE.field("u")
@@ -104,9 +108,10 @@ t4 = section.theorem(
     "The Gibbs density is the only stationary law, and time averages converge",
     says="Under Eq. 18 the Gibbs law carries no current, so it is stationary and reversible. No other law is "
     "stationary, and time averages tend to Gibbs averages.",
-    reading="The working region is connected and no probability leaves it. The identities say that the Gibbs law "
-    "has no current, that the generator is symmetric up to a divergence, and that u times the Gibbs law has a current "
-    "down the gradient of u. For a stationary law the last product integrates to zero, so u is constant.",
+    reading="Assumption 5 is taken to make the working region connected, with no probability leaving it. The "
+    "identities say that the Gibbs law has no current, that the generator is symmetric up to a divergence, and that u "
+    "times the Gibbs law has a current down the gradient of u. For a stationary law the last product integrates to "
+    "zero, so u is constant.",
     given=[positive_definite(g), T > 0],
     then=vanishes(current(g, V, weight))
     & (weight * (h * generator(g, V, f) - f * generator(g, V, h)) == outflow(g, exchange))
@@ -166,6 +171,7 @@ c4_1 = section.corollary(
     given=equilibrium,
     then=(surprise(one) == level(one) / T + log(Z))
     & implies(level(one) != level(another), (level(another) - level(one)) / rise == T),
+    scope="states that follow the Gibbs law, which is the stationary law as far as Theorem 4 is checked",
     uses=[d7, c2_1, t4],
     other_readings=[against_normalised_energy],
     example=TWO_STATES,

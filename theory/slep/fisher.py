@@ -2,7 +2,16 @@
 
 from ...kernel.authoring import Proof, Term, derivative, exp, forall, implies, log, smooth, summation
 from .decoders import ALPHABETS, coin, decoder, expectation, fisher, observations, regular, score_covariance
-from .definitions import DIRECTION, d2, no_length_no_change, one_leaf_one_law, pre_metric, semidefinite, symmetric, xi
+from .geometry_definitions import (
+    DIRECTION,
+    d2,
+    no_length_no_change,
+    one_leaf_one_law,
+    pre_metric,
+    semidefinite,
+    symmetric,
+    xi,
+)
 from .manifold import FLAT, PLANE, SPACE, Metric, differential, dot, moved, squared_norm, vanishes
 from .paper import slep
 from .setting import COIN, r1, r2
@@ -56,10 +65,12 @@ equal_values = section.step(
     "t1.equal-values",
     "The pre-metric's components are constant along a leaf",
     says="Because the components depend only on the law at a point, they are equal at equivalent points.",
-    reading="The leaf is a line on which only the second coordinate varies.",
+    reading="The components are those of Eq. 7, in the latent coordinates, as the proof writes them. The leaf is a "
+    "line on which only the second coordinate varies.",
     note="The components depend on how the law changes nearby, not on the law alone. For a coin whose log-odds are "
     "z1 exp(z2), every point of the leaf z1 = 0 is a fair coin, yet the first component there is exp(2 z2)/4. The "
-    "conclusion survives, since what must agree is the length of directions with the same image.",
+    "slip is harmless: the step holds in coordinates adapted to the leaves, and what must agree is only the length of "
+    "directions with the same image.",
     given=[regular(decoder(*PLANE.z), PLANE.z), forall(along, planar[1][1] == 0)],
     then=derivative(planar[0][0], along) == 0,
     evidence=[FLAT.but(m=2, p=lambda x, a, b: coin(x, a * exp(b)))],

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ...kernel.authoring import Fuzz, Proof, Term, Witness, at, forall, implies, log, sequence
-from .definitions import EVEN, d10, d6, level, q
+from .energy_definitions import EVEN, d10, d6, level, q
 from .laws import FINITE, KL, F, gibbs, has_volume, i, integral, is_density, listed, log0, mu, n, partition, states
 from .paper import T, slep
 from .setting import r3

@@ -1,8 +1,9 @@
 """Lemma 1: paths of least energy are shortest geodesics, run at constant speed."""
 
 from ...kernel.authoring import Proof, Term, Witness, derivative, forall, implies, real, reals, smooth
-from .definitions import d4, t
 from .dynamics import kinetic
+from .energy_definitions import t
+from .geometry_definitions import d4
 from .manifold import (
     DIMENSIONS, FLAT, SPACE, acceleration, equal, euler_lagrange, inner, positive_definite, raised, rate,
 )  # fmt: skip

@@ -72,6 +72,7 @@ novelty_matters = section.step(
     "pred-2.novelty",
     "Under Axiom 3, novelty makes a difference to deviation",
     says="Paths from inputs of different novelty scatter by different amounts.",
+    reading="The paper does not argue this, but the prediction needs it.",
     note="In a quadratic well the action is a parabola in the midpoint, with the same curvature for every input.",
     given=two_inputs,
     then=spread(familiar, familiar_waypoint) != spread(novel, novel_waypoint),
@@ -88,7 +89,9 @@ section.prediction(
     "point x, N is its novelty, and deviation is the variance of the path's midpoint m. " + REALISED,
     note="The novelty half does not follow from its chain, since neither Axiom 3 nor Theorem 5 mentions novelty. In a "
     "quadratic well, paths scatter about the most probable one by exactly the same amount wherever they start, so "
-    "deviation is uncorrelated with any measure of novelty. The low-action half holds in the form of the repair.",
+    "deviation is uncorrelated with any measure of novelty. Another measure of deviation would not help, since the "
+    "chain leaves open which of two inputs is the novel one. So this half is a further hypothesis, for experiment to "
+    "judge. The low-action half holds in the form of the repair.",
     given=two_inputs,
     then=spread(familiar, familiar_waypoint) < spread(novel, novel_waypoint),
     uses=[a3, t5],
@@ -135,6 +138,7 @@ converse = section.step(
     "pred-3.converse",
     "Theorem 6 has a converse",
     says="Where the gradient is not zero, the most probable path leaves its geodesic.",
+    reading="The paper does not argue this, but the prediction needs it.",
     note="A uniform force only shifts the action by a constant. At the origin of 2 + z1 + z1⁴ + z2² the gradient is 1, "
     "and the path across it does not bend.",
     given=[T > 0, most_probable, steep > 0],
@@ -158,7 +162,8 @@ section.prediction(
     note="It does not follow from its chain: Theorem 6 is a limit, and says nothing of steep regions. What bends a "
     "path is a change in steepness. In the rounded cone V = 1 + sqrt(1 + |z|²) the gradient grows outwards while the "
     "bending dies away, so the path at gradient 3/5 bends almost six times as much as the one at 12/13. No threshold "
-    "helps, since far enough out a path bends less than at any given point but the centre.",
+    "helps, since far enough out a path bends less than at any given point but the centre. Nor does a "
+    "trend hold in place of each pair: wherever the gradient exceeds 1/2, more of it means less bending.",
     given=[T > 0, most_probable, elsewhere(most_probable), steep < elsewhere(steep)],
     then=bend <= elsewhere(bend),
     uses=[a3, t5, t6],
@@ -193,7 +198,8 @@ section.prediction(
     "Self-information is affine in the potential, with one temperature",
     says="A line of self-information against V through any two states of different potential fits every other state, "
     "and has slope 1/T. So every split in which V varies gives the same temperature.",
-    reading="The states follow the Gibbs law of Theorem 4, and both quantities are measured without error.",
+    reading="The question is whether it follows from its chain, so the Gibbs law of Theorem 4 is taken as given. Both "
+    "quantities are measured without error.",
     given=[*equilibrium, level(one) != level(another), residual(one) == 0, residual(another) == 0],
     then=(slope == 1 / T) & (residual(third) == 0),
     uses=[a3, t4, c4_1],

@@ -4,7 +4,7 @@ from ...kernel.authoring import (
     Proof, Term, Witness, derivative, exp, forall, implies, ite, notation, reals, smooth, summation,
 )  # fmt: skip
 from .axioms import DESCENT, a1, is_projection, slope, velocity
-from .definitions import d10, d11, d12, s, theta
+from .energy_definitions import d10, d11, d12, s, theta
 from .laws import free_energy, states
 from .optimisation import Problem, feasible, multipliers
 from .paper import slep
@@ -88,7 +88,8 @@ printed_flow = section.step(
     "The flow of Axiom 1 is minus the projected gradient",
     says="Moving against the projection of the gradient on the feasible cone respects the utility floors.",
     note="A cone is not symmetric, so the sign cannot be taken outside the projection. With utility θ on its floor of "
-    "1 and cost θ², the gradient points into the feasible set and is kept whole, and its opposite leads straight out.",
+    "1 and cost θ², the gradient points into the feasible set and is kept whole, and its opposite leads straight out. "
+    "The objective falls either way, so the theorem is unharmed.",
     given=on_the_floor,
     then=utility_slope * -project(rise) >= 0,
     evidence=[ON_THE_FLOOR],
@@ -116,11 +117,12 @@ t8 = section.theorem(
     "The learning objective never rises",
     says="Along the projected flow, free energy plus cost does not rise. If entropy and cost are held fixed, the mean "
     "potential changes by the same amount.",
-    reading="The mean potential V, entropy S and cost C are followed along the flow, which is differentiable as in the "
-    "paper's proof. There may be any number of parameters, and the metric may vary. The second hypothesis is the chain "
-    "rule, which defines the gradient.",
+    reading="The mean potential V, entropy S and cost C are followed along the flow. There may be any number of "
+    "parameters, and the metric may vary. The second hypothesis is the chain rule, which defines the gradient.",
     given=[a1, chain_rule, s0 <= s1],
     then=(Phi(s1) <= Phi(s0)) & implies(held_fixed, mean_potential(s1) - mean_potential(s0) == Phi(s1) - Phi(s0)),
+    scope="flows that are differentiable in learning time. A projected flow can have a corner where it meets a floor, "
+    "and corners are not checked",
     uses=[r3, d10, d11, d12],
     steps=[printed_flow, descent],
     example=SETTLING,

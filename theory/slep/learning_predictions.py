@@ -5,7 +5,7 @@ from ...kernel.authoring import (
 )  # fmt: skip
 from .alignment import Model, distortion, t10
 from .axioms import a1
-from .definitions import theta
+from .energy_definitions import theta
 from .learning import C, F, Phi, U, entropy, floor, kappa, mean_potential, t8
 from .paper import T, slep
 from .setting import REALISED, s1
@@ -75,10 +75,12 @@ section.prediction(
     says="Free energy and the mean potential never rise during learning, and the mean potential still falls after "
     "utility has levelled off.",
     reading="V, S, C and U are the mean potential, entropy, cost and utility as functions of one parameter. In the "
-    "witness the latent law is a Gaussian of width θ in the well 1 + z²/2, on the flat line. " + REALISED,
+    "witness the latent law is a Gaussian of width θ in the well 1 + z²/2, on the flat line, and S omits a constant. "
+    + REALISED,
     note="It does not follow from its chain, which bounds only free energy plus cost. A law narrower than the Gibbs "
-    "law spreads out under Axiom 1: the objective falls, as Theorem 8 says, while the mean potential rises. Whether "
-    "real training behaves as predicted is a separate question.",
+    "law spreads out under Axiom 1: the objective falls, as Theorem 8 says, while the mean potential rises. The "
+    "prediction drops that theorem's condition that entropy and cost stay fixed; with it, energy falls for as long as "
+    "learning goes on, which is the repair. Whether real training behaves as predicted is a separate question.",
     given=on_the_plateau,
     then=(change(F(theta)) <= 0) & (change(mean_potential(theta)) < 0),
     uses=[a1, t8],
@@ -131,18 +133,40 @@ local_solutions = section.reading(
     repair="pred-5",
 )
 
+weight, drift = reals("w theta'")
+penalty = derivative(smooth("Dist")(one), one)
+imbalance = derivative(smooth("Phi")(one), one) + weight * penalty
+stays_settled = derivative(imbalance, one) * drift + derivative(imbalance, weight) == 0
+
+sensitivity = section.step(
+    "pred-5.sensitivity",
+    "Along a regular branch of solutions, distortion strictly falls",
+    says="Follow one strict local minimum as the weight grows, at the rate θ' that keeps it stationary. Distortion "
+    "falls wherever its gradient is not zero.",
+    reading="These are the regularity conditions that Theorem 10 alludes to and does not spell out.",
+    given=[settled(one, weight), stays_settled, penalty != 0],
+    then=penalty * drift < 0,
+    scope="one parameter",
+    example=Witness({"theta'": "-1/4"}, w=1, theta1="1/2", Phi=lambda x: (x - 1) ** 2, Dist=lambda x: x**2),
+    evidence=[Proof()],
+)
+
 section.prediction(
     "pred-5",
     "More cross-modal weight gives less distortion",
     says="A heavier weight on the cross-modal objective gives less distortion, unless the same model is still the "
     "best. A weight of zero is the control.",
-    reading="The cross-modal objective is the distortion itself, measured on the data that it was trained on.",
-    note="This follows from comparing the two optima, and not from Theorem 10, which declines to relate weight to "
-    "distortion. It holds for any penalty on any objective, so it does not single out the paper's principle.",
+    reading="The cross-modal objective is the distortion itself, measured on the data that it was trained on. The "
+    "prediction inherits the convexity and regularity under which Theorem 10 allows a monotone relation. Convexity "
+    "makes solutions global, and regularity makes the fall strict, as the step shows.",
+    note="This follows from comparing the two optima, an argument that Theorem 10 leaves out. It can fail for the "
+    "local solutions that training finds. It holds for any penalty on any objective, so it does not single out the "
+    "paper's principle.",
     given=[*weights, optimal(first, light), optimal(second, heavy)],
     then=(distortion(second) <= distortion(first)) & ((distortion(second) < distortion(first)) | optimal(first, heavy)),
     scope="globally optimal models, as in the convex problems of Theorem 10",
     uses=[s1, a1, t10],
+    steps=[sensitivity],
     other_readings=[local_solutions],
     example=Witness(Model=2, theta1=0, theta2=1, w1=0, w2=2, Phi=[0, 1], Dist=[1, 0]),
     evidence=[Proof()],

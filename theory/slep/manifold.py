@@ -88,8 +88,19 @@ FLAT = Witness(
 )
 
 
+@cache
+@notation(r"\det {0}")
+def det(g: Metric) -> Term:
+    return determinant(g.matrix)
+
+
+@notation(r"\det_{{1}} {0}")
+def leading_minor(g: Metric, size: int) -> Term:
+    return determinant([row[:size] for row in g.matrix[:size]])
+
+
 def leading_minors(g: Metric) -> Vector:
-    return [determinant([row[: k + 1] for row in g.matrix[: k + 1]]) for k in g.axes]
+    return [leading_minor(g, k + 1) for k in g.axes]
 
 
 @notation(r"{0} \succ 0")
@@ -100,12 +111,18 @@ def positive_definite(g: Metric) -> Term:
 @cache
 @notation(r"\sqrt{\det {0}}")
 def volume(g: Metric) -> Term:
-    return sqrt(determinant(g.matrix))
+    return sqrt(det(g))
+
+
+@notation(r"{0}^{{1}{2}}")
+def inverse_metric(g: Metric, i: int, j: int) -> Term:
+    """With indices from 1."""
+    return cofactor(g.matrix, min(i, j) - 1, max(i, j) - 1) / det(g)
 
 
 @cache
 def inverse(g: Metric) -> Matrix:
-    return [[cofactor(g.matrix, min(i, j), max(i, j)) / determinant(g.matrix) for j in g.axes] for i in g.axes]
+    return [[inverse_metric(g, i + 1, j + 1) for j in g.axes] for i in g.axes]
 
 
 @notation(r"\langle ({1}), ({2}) \rangle_{{0}}")
@@ -186,7 +203,11 @@ def acceleration(g: Metric) -> Vector:
     return [D_dt(velocity) for velocity in g.v]
 
 
-def pulled_back(matrix: Matrix, image: Vector, coordinates: Vector) -> Matrix:
-    """The metric that `matrix` induces on `coordinates`, through the map that sends them to `image`."""
-    columns = [[derivative(component, x) for component in image] for x in coordinates]
-    return [[dot(first, [dot(row, second) for row in matrix]) for second in columns] for first in columns]
+def pulled_back(g: Metric, image: Vector) -> Metric:
+    """What `g`, given at the points `image`, induces on the coordinates that are sent there."""
+
+    @notation(r"\mathrm{pullback}_{{0}{1}}")
+    def pullback(i: int, j: int) -> Term:
+        return inner(g, *([derivative(component, g.z[k - 1]) for component in image] for k in (i, j)))
+
+    return Metric(f"{g.name}'", g.z, [[pullback(i + 1, j + 1) for j in g.axes] for i in g.axes])

@@ -5,11 +5,10 @@ from typing import NamedTuple
 from ...kernel.authoring import (
     Proof, Term, all_of, at, derivative, erf, exact, exp, log, notation, pi, real, reals, sqrt,
 )  # fmt: skip
-from .definitions import (
-    RESCALED, d5, d6, d7, d8, jacobian, new_chart, old_chart, phi, self_information, volume_is_invariant,
-)  # fmt: skip
 from .dynamics import hamiltonian
+from .energy_definitions import d6, d7, d8, self_information
 from .fisher import t1
+from .geometry_definitions import RESCALED, d5, jacobian, new_chart, old_chart, phi, volume_is_invariant
 from .laws import boltzmann
 from .manifold import DIMENSIONS, FLAT, SPACE, Vector, leading_minors, moved, positive_definite, vector, volume
 from .paper import T, slep
@@ -27,10 +26,27 @@ class Parabola(NamedTuple):
     centre: Term
 
 
+def at_zero(term: Term, p: Term) -> Term:
+    return at(term, {p: exact(0)})
+
+
+@notation(r"\operatorname{curvature}_{{1}}\left[{0}\right]")
+def curvature_of(exponent: Term, p: Term) -> Term:
+    return at_zero(-derivative(derivative(exponent, p), p), p)
+
+
+@notation(r"\operatorname{centre}_{{1}}\left[{0}\right]")
+def centre_of(exponent: Term, p: Term) -> Term:
+    return at_zero(derivative(exponent, p), p) / curvature_of(exponent, p)
+
+
+@notation(r"\operatorname{peak}_{{1}}\left[{0}\right]")
+def peak_of(exponent: Term, p: Term) -> Term:
+    return at_zero(exponent, p) + at_zero(derivative(exponent, p), p) ** 2 / (2 * curvature_of(exponent, p))
+
+
 def complete_the_square(exponent: Term, p: Term) -> Parabola:
-    slope = derivative(exponent, p)
-    height, slope, curvature = (at(each, {p: exact(0)}) for each in (exponent, slope, -derivative(slope, p)))
-    return Parabola(height + slope**2 / (2 * curvature), curvature, slope / curvature)
+    return Parabola(peak_of(exponent, p), curvature_of(exponent, p), centre_of(exponent, p))
 
 
 p, (c0, c1, c2) = real("p"), reals("c0 c1 c2")

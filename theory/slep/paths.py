@@ -2,8 +2,8 @@
 
 from ...kernel.authoring import Proof, derivative
 from .axioms import a3
-from .definitions import d13
 from .dynamics import kinetic, onsager_machlup, steepness
+from .energy_definitions import d13
 from .manifold import (
     DIMENSIONS, FLAT, LINE, SPACE, acceleration, christoffel, equal, euler_lagrange, gradient, positive_definite,
     raised, rate, vanishes,
@@ -33,8 +33,9 @@ force = gradient(g, steepness(g, V) / 2 + 2 * T * correction)
 equation_of_motion = section.repair(
     "t5.fixed",
     "The most probable path obeys a conservative equation",
-    says="A path is stationary for the action just when its covariant acceleration is the gradient of half the squared "
-    "gradient of V, plus a term of order T from the correction. Nothing depends on the velocity.",
+    says="The most probable path minimises the action, as Theorem 5 says. A path is stationary for it just when its "
+    "covariant acceleration is the gradient of half the squared gradient of V, plus a term of order T from the "
+    "correction. There is no friction.",
     reading="R is the integrand of the correction, which may be any smooth function of position.",
     given=[positive_definite(g), T > 0],
     then=equal(

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from ...kernel.authoring import Proof, Term, Witness, exact, exists, forall, implies, real, reals, smooth
 from .axioms import a4
-from .definitions import d8, d9, no_empowerment
 from .dynamics import energy
+from .energy_definitions import d8, d9, no_empowerment
 from .manifold import (
     DIMENSIONS, FLAT, LINE, SPACE, acceleration, equal, euler_lagrange, gradient, moved, positive_definite, raised,
 )  # fmt: skip
@@ -52,7 +52,10 @@ plan = Problem("plan", cost, floor(1), floor(2))
 floors = {"h1": plan.slacks[0], "h2": plan.slacks[1]}
 has_solution = exists(y, solves(plan, y))
 has_multipliers = implies(solves(plan, y) & normal(plan, y), exists(nu, multipliers(plan, y, nu)))
-SCOPE = "plans on the line, of three unit steps and with two floors, for any smooth metric, potential and utilities"
+SCOPE = (
+    "plans on the line, of three unit steps and with two floors, for any smooth metric, potential and utilities. This "
+    "is a discrete analogue, and continuous paths are not checked"
+)
 EASY = WELL.but(z0=0, z1=0, u1=1, u2=1, c1=0, c2=0, w1=0, w2=0, y1=0, y2=0)
 
 coercive = section.step(
@@ -83,7 +86,8 @@ existence = section.step(
     "t7.existence",
     "Assumption 3 alone gives a best plan",
     says="The energy is coercive and lower semicontinuous, so the planning problem has a minimiser.",
-    reading=REALISED,
+    reading="The proof argues from Assumption 3, and cannot call on Axiom 4, which takes the minimiser for granted. "
+    + REALISED,
     note="The direct method starts from an admissible path, and nothing says that there is one. A system with no "
     "actions has zero control utility, so no path meets a control floor of 1. The method also needs a closed working "
     "region, which Assumption 3 does not give.",
@@ -98,8 +102,10 @@ t7 = section.theorem(
     "The planning problem has a solution, and multipliers (Eqs. 22-23)",
     says="A best plan exists. At a normal one there are non-negative multipliers, zero on slack floors, that make "
     "weighted utility less energy stationary.",
-    reading="Axiom 4 presupposes that some plan meets the floors, so we grant that, with a complete manifold and "
-    "differentiable utilities. Without it the claim of existence is false, as the broken step shows.",
+    reading="Axiom 4 speaks of the plan that is followed, so some plan meets the floors. Normality speaks of the "
+    "floors' gradients, so the utilities are differentiable.",
+    note="Both halves are textbook results, and what is checked is that their hypotheses are met. The existence proof "
+    "omits two: that some plan is feasible, and that the working region is complete, as the line is.",
     given=[r3, feasible(plan, known)],
     then=has_solution & has_multipliers,
     scope=SCOPE,
@@ -133,8 +139,9 @@ section.corollary(
     "With no actions, the control multiplier can be taken to be zero",
     says="With no actions the control utility is zero. Zero is then a valid control multiplier, and it is the only one "
     "if the floor is below zero.",
-    reading="Theorem 7 says only that multipliers exist, so the corollary may choose one. G is the energy less "
-    "the other weighted utilities, along any family of paths with parameter s.",
+    reading="Theorem 7 says only that multipliers exist, so the corollary may choose one. Under that theorem's "
+    "normality condition the floor must be below zero, and there is no choice to make. G is the energy less the other "
+    "weighted utilities, along any family of paths with parameter s.",
     given=at_a_solution,
     then=multipliers(control, [s], [exact(0)]) & implies(c < 0, multiplier == 0),
     uses=[d9, t7],

@@ -65,7 +65,7 @@ r3 = section.assumption(
     "below, and exp(-V/T) has finite volume integral.",
     reading="Stated on the line, where the integral is finite when its antiderivative M is bounded.",
     note="Despite its title this does not confine a path to the working region, or make that region closed or "
-    "connected. The proofs of Theorems 4 and 7 need more than it gives.",
+    "connected. Theorem 4 gets what is missing from Assumption 5; the existence proof of Theorem 7 goes without.",
     then=(T > 0) & bounds & finite_mass,
     example=WELL,
     non_example=WELL.but(V=1, M=lambda z: exp(-1) * z, z=9),

@@ -98,8 +98,8 @@ ergodic_theorem = section.textbook(
     says="A Markov process that mixes has one stationary law, and time averages tend to averages under it.",
     reading="The term is the form for finite chains and expected time averages. Theorem 4 needs the almost sure form "
     "for diffusions, whose hypothesis is Assumption 5.",
-    source="Levin and Peres, Markov Chains and Mixing Times, Theorem 4.9; for diffusions, Bakry, Gentil and Ledoux, "
-    "Analysis and Geometry of Markov Diffusion Operators",
+    source="Levin and Peres, Markov Chains and Mixing Times, proof of the convergence theorem; for diffusions, Bakry, "
+    "Gentil and Ledoux, Analysis and Geometry of Markov Diffusion Operators",
     given=[
         (mixing > 0) & (steps >= 1),
         forall(states, (rest(i) >= 0) & (law(0, i) >= 0) & (observable(i) >= 0) & (observable(i) <= 1)),
@@ -128,8 +128,8 @@ large_deviations = section.textbook(
     "At small noise the path of least action dominates",
     says="Paths weigh exp(-action/noise), and a set of paths weighs about as much as its member of least action.",
     reading="The term is the form for finitely many paths. That a diffusion weighs its paths in this way is the "
-    "theorem of Takahashi and Watanabe for thin tubes, and of Freidlin and Wentzell for small noise. Assumptions 1 "
-    "and 3 give what they ask near a path inside the working region.",
+    "theorem of Takahashi and Watanabe for thin tubes, and of Freidlin and Wentzell for small noise. They are "
+    "applied near a path inside the working region, and V is taken to be as smooth as they ask.",
     source="Dembo and Zeitouni, Large Deviations Techniques and Applications, Lemma 1.2.15 and Section 5.6",
     given=[noise > 0, states.contains(least), forall(states, action(least) <= action(i))],
     then=(exp(-action(least) / noise) <= total_weight) & (total_weight <= n * exp(-action(least) / noise)),
@@ -164,9 +164,11 @@ def _resting(draw: "Draw") -> Witness:
 direct_method = section.textbook(
     "tb-direct-method",
     "Tonelli's direct method",
-    says="If some path is feasible, the floors are continuous and the Lagrangian is coercive, a best path exists.",
-    reading="The term is the form for paths of three steps on the line.",
-    source="Dacorogna, Direct Methods in the Calculus of Variations, Chapters 3 and 4",
+    says="On a complete manifold, a best path exists if some path is feasible, the floors are continuous, and the "
+    "Lagrangian is continuous, and convex and coercive in the velocity.",
+    reading="The term is the form for paths of three steps on the line, which is Weierstrass's theorem and needs no "
+    "convexity.",
+    source="Dacorogna, Direct Methods in the Calculus of Variations",
     given=[
         growth > 0,
         feasible(paths, known),
