@@ -1,4 +1,6 @@
-"""The figures of recorded studies, drawn on every core while the pages are written."""
+"""The figures of recorded studies, drawn on every core while the pages are written, and of illustrations."""
+
+from __future__ import annotations
 
 import multiprocessing
 from collections import defaultdict
@@ -7,10 +9,16 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from ...experiments import records
+from ...kernel.claims import Theory
+from ..audits import shipped
 from ..svg import svg
 from .entries import slug
+
+if TYPE_CHECKING:
+    from ...experiments.framework.instances import Illustration
 
 
 def name(trial: records.Trial) -> str:
@@ -30,6 +38,15 @@ def drawing(trials: Iterable[records.Trial]) -> Iterator[Callable[[], dict[str, 
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
         drawn = pool.map(_draw, claims, claims.values())
         yield cache(lambda: {file: text for each in drawn for file, text in each.items()})
+
+
+def illustrations(theory: Theory) -> dict[str, Illustration]:
+    """By file name, the small working models that ship with a paper."""
+    if theory.name != "hef" or theory.claims is not shipped("hef").claims:
+        return {}
+    from ...experiments.framework.instances import ILLUSTRATIONS
+
+    return {f"figures/models/{name.lower()}.svg": each for name, each in ILLUSTRATIONS.items()}
 
 
 def _draw(study: str, claims: list[str]) -> dict[str, str]:

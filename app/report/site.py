@@ -10,6 +10,7 @@ from ...kernel.audit import Audit
 from ..audits import SHIPPED
 from ..lessons import course
 from ..lessons.notebooks import notebook
+from ..svg import svg
 from . import figures, rendering
 from .entries import Entry, entries
 from .papers import Paper
@@ -41,6 +42,8 @@ class Report:
         environment = rendering.html(self.entries)
         with figures.drawing(trial for trials in self.trials.values() for trial in trials) as drawn:
             environment.globals.update(papers=self.papers, trials=self.trials, drawn=drawn, lessons=lessons)
+            for paper in self.papers:
+                written |= {name: svg(each.draw()) for name, each in figures.illustrations(paper.theory).items()}
             waiting = {self.entries[id].page for id in self.trials}  # for their figures, so they come last
             for name, template, context in sorted(self._pages(lessons), key=lambda page: page[0] in waiting):
                 written[name] = environment.get_template(template).render(context, root="../" * name.count("/"))

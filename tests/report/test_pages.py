@@ -82,6 +82,11 @@ def test_the_course_comes_only_with_the_claims_that_it_teaches_from(written, tau
     assert "$" not in page
 
 
+def test_only_hef_gets_pictures_of_working_models(written, taught):
+    assert (taught / "papers/hef.html").read_text().count("figures/models/") == 4
+    assert not (written[1] / "figures/models").exists()
+
+
 def test_every_link_leads_somewhere_inside(written, taught):
     for page in [*written[1].rglob("*.html"), *taught.rglob("*.html")]:
         for _, attributes in tags(page.read_text()):
