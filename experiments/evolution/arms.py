@@ -21,7 +21,8 @@ CHOICES = (
     "a while. Each job's settings hold the numbers. A seed counts as right when the kernel proves its machine for all "
     "lengths, or for small sizes after sampled inputs up to width 32 have found no failure; the two are told apart. "
     "Intervals are Wilson's, at 95%. Where the paper reports n of n, the bar is the least rate that such a count "
-    "allows at 95%. A rule is met when the whole interval is on its side of the bar, and fails when none of it is."
+    "allows at 95%, so support means that the count is plausible, not that every seed succeeds. "
+    "A rule is met when the whole interval is on its side of the bar, and fails when none of it is."
 )
 
 
@@ -98,6 +99,11 @@ def told(*arms: Json) -> str:
         return f"{label}: right in {rate(tally):.0%} of {tally['seeds']} seeds ({fitted} fit; {counts})."
 
     return " ".join(map(one, arms))
+
+
+def instead(setting: str, interval: Interval, threshold: float) -> str:
+    """What a rule would have made of an arm that fills in the paper's open choices differently."""
+    return f"{setting}, the rate is {interval:.0%}, and the outcome would be: {above(interval, threshold)}."
 
 
 def effort(tally: Json) -> str:

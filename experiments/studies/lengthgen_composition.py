@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 WIDTH, SOON = 3, 50
 PLAN = Plan("adder", (WIDTH,), budget=5000, patience=100, mutations=2)
 ARMS = [Arm(f"compose-{t}", t, t, PLAN) for t in ("add", "subtract", "increment", "decrement", "negate", "at-least")]
+REBUILT = " The family is ours, built to the paper's size, so the count shows consistency and is no replication."
 ENUMERATION = Job("lengthgen-compositions", "evolution.trials:compositions", {"width": WIDTH})
 
 
@@ -32,11 +33,12 @@ def condense(runs: list[Run]) -> Json:
     return record | {"tracking": tracking}
 
 
-def _counted(verdicts: dict[str, str], expected: int, paper: str) -> Finding:
+def _counted(verdicts: dict[str, str], expected: int, paper: str, caveat: str = "") -> Finding:
     counts = Counter(verdicts.values())
     right = [f"{name} ({verdict})" for name, verdict in verdicts.items() if verdict in RIGHT]
     outcome = "inconclusive" if counts["open"] else "supported" if len(right) == expected else "failed"
-    return Finding(outcome, f"{len(right)} of {len(verdicts)}: {'; '.join(right)}. {counts['refuted']} refuted.", paper)
+    measured = f"{len(right)} of {len(verdicts)}: {'; '.join(right)}. {counts['refuted']} refuted.{caveat}"
+    return Finding(outcome, measured, paper)
 
 
 def decide(record: Json) -> dict[str, Finding]:
@@ -47,11 +49,12 @@ def decide(record: Json) -> dict[str, Finding]:
         "lengthgen:phase-12b": Finding(
             together(*(above(rate(arm), 0.5) for arm in arms), above(tracking, 0)),
             f"{told(*arms)} Success within {SOON} evaluations has a correlation of {tracking:.2f} with the share of "
-            f"compositions that fit ({densities}).",
+            f"compositions that fit ({densities}). The test is weak: the budget is many times the number of "
+            "compositions, so blind sampling would find them too, and the denser tasks are those with one operand.",
             "selection assembles them, and success tracks density; no counts",
         ),
-        "lengthgen:phase-13": _counted(record["programs"], 2, "2 of 12, to width 16"),
-        "lengthgen:phase-14": _counted(record["flows"], 1, "1 of 16, to width 12"),
+        "lengthgen:phase-13": _counted(record["programs"], 2, "2 of 12, to width 16", REBUILT),
+        "lengthgen:phase-14": _counted(record["flows"], 1, "1 of 16, to width 12", REBUILT),
     }
 
 

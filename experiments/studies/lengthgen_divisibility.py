@@ -43,13 +43,14 @@ def condense(runs: list[Run]) -> Json:
 
 
 def cause(short: Json, long: Json) -> str:
-    """Why divisibility by 5 fails on the paper's lengths."""
+    """Why divisibility by 5 fails on the lengths of phase 9. The paper gives none for phase 10."""
     if above(rate(short), 0.5) == "supported":
-        return "The budget: given more, most seeds are right on the paper's lengths."
+        return "The budget: given more, most seeds are right on the lengths of phase 9."
     if together(above(rate(short, "fitted"), 0.5), below(rate(short), 0.5), above(rate(long), 0.5)) == "supported":
         return (
-            "The data: on the paper's lengths most seeds fit every example and are still wrong, which no budget "
-            f"mends. Fitting took {effort(short)}, so a smaller budget would have hidden this."
+            "The data, if the paper kept the lengths of phase 9: most seeds fit every example and are still wrong, so "
+            f"a larger budget, the paper's remedy, is not enough. Fitting took {effort(short)}, so its own runs may "
+            "well have stopped before fitting, as it says. It is right that capacity is not the limit."
         )
     return "Neither the budget nor the data is singled out."
 
@@ -64,12 +65,14 @@ def decide(record: Json) -> dict[str, Finding]:
     return {
         "lengthgen:phase-9": Finding(
             above(rate(three), bar(12)),
-            f"{told(three)} {sizes[3]} have 3 states, in {len(encodings)} encodings, and {sizes[4]} have 4.",
+            f"{told(three)} {sizes[3]} have 3 states, in {len(encodings)} encodings, and {sizes[4]} have 4. The "
+            "rule does not test this split.",
             "12 of 12: 9 with 3 states and 3 with 4, in four encodings",
         ),
         "lengthgen:phase-10": Finding(
             together(*(above(rate(arm), 0.5) for arm in easy), below(rate(five), 0.5)),
-            f"{told(*easy, five)} Why 5 fails. {cause(five, beyond[0])}",
+            f"{told(*easy, five)} Why 5 fails. {cause(five, beyond[0])} The rule tests which divisors generalise, "
+            "and not the paper's explanation.",
             "2, 3 and 4 generalise; 5 was not solved, which it puts down to the budget",
             f"{told(*beyond)} The shortest training lengths that leave no wrong machine: {pinned}.",
         ),

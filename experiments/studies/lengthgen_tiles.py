@@ -2,11 +2,26 @@
 
 from dataclasses import replace
 
-from ..evolution.arms import CHOICES, Arm, above, bar, below, effort, exceeds, jobs_of, rate, tallies, together, told
+from ..evolution.arms import (
+    CHOICES,
+    Arm,
+    above,
+    bar,
+    below,
+    effort,
+    exceeds,
+    instead,
+    jobs_of,
+    rate,
+    tallies,
+    together,
+    told,
+)
 from ..evolution.charts import chart
 from ..evolution.plans import Plan
 from ..study import Finding, Json, Study
 
+SLOWEST = 434  # evaluations, of the paper's six seeds
 ANNA = Plan("automaton", (2,), size=100, steps=100, budget=200_000, patience=3000, mutations=10)
 SMALL = Plan("automaton", (3,), states=3, size=12, steps=4, budget=300_000, mutations=4)
 TABLE = Plan("table", (2,), budget=50_000, patience=5000, mutations=2)
@@ -38,17 +53,21 @@ RULES = {
 def decide(record: Json) -> dict[str, Finding]:
     tile, table, two = record["tile"], record["tile-table"], record["tile-two"]
     unevolved, flat, binary = record["tile-random"], record["flat"], record["add3-binary"]
+    as_quick = sum(spent <= SLOWEST for spent in tile["columns"]["evaluations"])
+    short = instead("Trained at width 2, as two operands are, on a bare table", rate(record["add3-short"]), bar(4))
     return {
         "lengthgen:phase-1": Finding(
             above(rate(tile), bar(26)),
             f"{told(tile)} The proved machines are of {tile['distinct'].get('proved', 0)} kind(s), and a search took "
-            f"{effort(tile)}.",
+            f"{effort(tile)}. Seeds that took no more than the paper's slowest, {SLOWEST}: {as_quick}. The rule does "
+            "not test the number of evaluations, since the paper does not describe its module.",
             "26 of 26 seeds, one full adder, 136 to 434 evaluations",
             f"{told(table)} It took {effort(table)}.",
         ),
         "lengthgen:phase-1.controls": Finding(
             together(exceeds(rate(tile), rate(two)), below(rate(unevolved), 0.05), below(rate(flat), 0.05)),
-            told(two, unevolved, flat),
+            f"{told(two, unevolved, flat)} The rule does not test that an unevolved cell gets all 16 sums wrong. The "
+            "flat circuit is all but bound to fail, since its third bits are 0 in every training sum.",
             "two channels: 1 of 4 generalise; a random cell and a flat circuit: none",
             told(tile, table, record["tile-table-two"]),
         ),
@@ -57,7 +76,8 @@ def decide(record: Json) -> dict[str, Finding]:
         ),
         "lengthgen:phase-1.channel": Finding(
             together(above(rate(record["add3"]), bar(4)), rate(binary, "fitted").estimate == 0),
-            told(record["add3"], binary),
+            f"{told(record['add3'], binary)} The paper gives no training width for three operands; the ternary "
+            f"channel has 3. {short}",
             "4 of 4 with a ternary channel; a binary one cannot fit",
             told(record["add3-table"], record["add3-short"]),
         ),

@@ -11,6 +11,7 @@ from ..evolution.arms import (
     bar,
     below,
     exceeds,
+    instead,
     jobs_of,
     rate,
     tallies,
@@ -29,6 +30,7 @@ ROWS = (
     "Cells start blank and update together, for as many steps as a signal needs to reach the last cell; a read beyond "
     "the edge gives 0. A sum of width W has W + 1 cells. The eight channels are two registers at offsets ±1 and ±2. "
     "The compression walk takes 50,000 evaluations, and keeps a child that still fits and reads no more channels. "
+    "A failure at any width counts, even one below the training width. "
 )
 
 
@@ -62,22 +64,27 @@ def decide_wiring(record: Json) -> dict[str, Finding]:
     direction, naive, walked, grid = (record[name] for name in ("direction", "spare", "spare-walk", "grid"))
     broadcast, addressing = record["broadcast"], record["addressing"]
     single = Counter(links[2:] for links in among_right(walked, "links") if " " not in links)
+    both_ways = sum("[i+1]" in links for links in direction["columns"]["links"])
+    small = instead("Trained on 2×2 alone", rate(record["grid-small"], "claimed"), bar(12))
     fitting = [address for address, cells in record["fitting"].items() if cells]
     return {
         "lengthgen:phase-3": Finding(
             above(rate(direction, "claimed"), bar(5)),
-            f"{told(direction)} Right and reading only the lower neighbour: {rate(direction, 'claimed'):.0%}.",
+            f"{told(direction)} Right and reading only the lower neighbour: {rate(direction, 'claimed'):.0%}. "
+            f'Against the paper\'s "every seed", {both_ways} also read the higher neighbour; the rule asks only that '
+            "5 of 5 be plausible.",
             "5 of 5; every seed left-only",
         ),
         "lengthgen:phase-4": Finding(
             together(exceeds(rate(walked), rate(naive)), single.keys() == {"[i-1]"}),
             f"{told(naive, walked)} Of {single.total()} right machines with one channel, {single['[i-1]']} read the "
-            "lower neighbour.",
+            "lower neighbour. The rule tests that compression helps, and not that it reaches the paper's 75%.",
             "2 of 12, and 9 of 12 with compression",
         ),
         "lengthgen:phase-5": Finding(
             above(rate(grid, "claimed"), bar(12)),
-            f"{told(grid)} Right with exactly N, W and NW: {rate(grid, 'claimed'):.0%}.",
+            f"{told(grid)} Right with exactly N, W and NW: {rate(grid, 'claimed'):.0%}. The paper does not say "
+            f"what it trained on; this is for 2×2 and 3×3. {small}",
             "12 of 12",
             told(record["grid-small"]),
         ),
@@ -88,7 +95,8 @@ def decide_wiring(record: Json) -> dict[str, Finding]:
         ),
         "lengthgen:phase-7": Finding(
             together(above(rate(addressing, "claimed"), bar(15)), fitting == [PREDECESSOR]),
-            f"{told(addressing)} Right with a = 1 and b = -1: {rate(addressing, 'claimed'):.0%}.",
+            f"{told(addressing)} Right with a = 1 and b = -1: {rate(addressing, 'claimed'):.0%}. The paper gives "
+            "no range for a and b; here a is -1 to 2 and b is -2 to 2, and no other address is tested.",
             "15 of 15; no other addressing fits",
             f"Trying every cell under each of {len(record['fitting'])} addressings, those that can fit are: "
             f"{', '.join(fitting)}.",
@@ -114,16 +122,21 @@ def decide_noise(record: Json) -> dict[str, Finding]:
         record["spare-walk"],
         record["walk-4"],
     )
+    narrow = instead("With the or-scan trained at width 2, as addition is", rate(record["or-walk-2"]), bar(12))
+    uncompressed = instead("At width 4 without compression", rate(record["or-spare"]), bar(12))
     return {
         "lengthgen:phase-8": Finding(
             together(below(rate(noisy), bar(12)), *(above(rate(arm), bar(12)) for arm in clean)),
-            told(*clean, noisy),
+            f"{told(*clean, noisy)} The or-scan is trained at width 4, which is our choice. {narrow} {uncompressed} "
+            "The rule tests the reported pattern and not the law, which has no independent test of whether a task can "
+            "be overfitted.",
             "noisy for addition with spare channels, clean for the or-scan; no counts",
             told(record["or-spare"], record["or-walk-2"]),
         ),
         "lengthgen:phase-8b": Finding(
             together(exceeds(rate(wide), rate(noisy)), above(rate(wide), bar(12))),
-            told(noisy, record["walk-3"], wide),
+            f"{told(noisy, record['walk-3'], wide)} The paper names neither task nor widths, and the rule does not "
+            "test its 8 of 12. The seeds at width 2 are those of phase 4.",
             "from 8 of 12 to 12 of 12",
         ),
     }
@@ -137,8 +150,12 @@ HALTING = [
 
 def decide_halting(record: Json) -> dict[str, Finding]:
     timed = record["timed"]
+    early = sum(min(steps) < 17 for steps in among_right(timed, "halts_at"))
+    narrow = instead("Trained at width 2", rate(record["timed-2"], "claimed"), bar(8))
     measured = (
-        f"{told(timed)} Right, and halting at step 17 on every sampled sum of width 16: {rate(timed, 'claimed'):.0%}."
+        f"{told(timed)} Right, and halting at step 17 on every sampled sum of width 16: {rate(timed, 'claimed'):.0%}. "
+        f"Unlike the paper's, {early} right machines stop sooner on some sums. The step is sampled, and not part of "
+        f"the proof. The paper gives no training width. {narrow}"
     )
     finding = Finding(above(rate(timed, "claimed"), bar(8)), measured, "8 of 8, at step 17", told(record["timed-2"]))
     return {"lengthgen:phase-15": finding}

@@ -1,6 +1,7 @@
 """The kernel's verdicts on machines: right ones are proved, wrong ones refuted, and a bad guess proves nothing."""
 
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from lemmalab.kernel.core.evaluation import Case
@@ -9,7 +10,7 @@ from lemmalab.kernel.evidence import Proof
 from lemmalab.theory.lengthgen.models.invariants import at_rest, invariant
 from lemmalab.theory.lengthgen.models.lattices import DONE, Arena, Lattice, Link
 from lemmalab.theory.lengthgen.models.machines import Machine, bits
-from lemmalab.theory.lengthgen.models.tasks import ADD, PARITY, divisible
+from lemmalab.theory.lengthgen.models.tasks import ADD, PARITY, SUBTRACT, divisible
 from lemmalab.theory.lengthgen.proofs import lattices
 from lemmalab.theory.lengthgen.proofs.certify import certificate, certify
 from lemmalab.theory.lengthgen.proofs.chains import machine_is_right
@@ -82,6 +83,32 @@ def test_a_machine_needs_a_task_with_its_alphabet():
         certify(ADD.reference, PARITY)
 
 
+def test_no_word_fails_before_the_one_reported():
+    reference = divisible(7).reference
+    words = [list(word) for length in range(1, 9) for word in product((0, 1), repeat=length)]
+    for state, symbol, target in product(range(7), range(2), range(7)):
+        moves = [list(row) for row in reference.next]
+        moves[state][symbol] = target
+        machine = Machine(moves, reference.answer)
+        shortest = next((word for word in words if machine.run(word) != reference.run(word)), None)
+        assert machine.first_difference(reference) == shortest
+
+
+@pytest.mark.parametrize(
+    "moves, answers, cause",
+    [
+        ([[0, -1]], [[0, 1]], "next are 0 to 0, not -1"),
+        ([[0, 0]], [[0, 2]], "answer are 0 to 1, not 2"),
+        ([[0, 1], [0]], [[0, 1], [0, 1]], "next needs a row"),
+        ([[0, 1], [1, 0]], [[0, 1]], "answer needs a row"),
+        ([], [], "next needs a row"),
+    ],
+)
+def test_a_table_that_is_no_machine_is_refused(moves, answers, cause):
+    with pytest.raises(InputError, match=cause):
+        certify(Machine(moves, answers), PARITY)
+
+
 RIGHT = {
     "row": lattice(Arena(ADD), [LEFT], lambda a, b, carry: a + b + carry),
     "carry as a difference": lattice(Arena(ADD), [LEFT, Link((-2,))], differential_adder),
@@ -99,6 +126,18 @@ WRONG = {
 @pytest.mark.parametrize("name", RIGHT)
 def test_right_lattices_are_proved_for_every_size(name):
     assert certify(RIGHT[name]).verdict == "proved"
+
+
+def test_an_adding_row_is_not_proved_to_subtract():
+    with pytest.raises(InputError, match="set add"):
+        certify(RIGHT["row"], SUBTRACT)
+
+
+@pytest.mark.parametrize("bits_tried, said", [(16, "on nothing shorter"), (0, "of those sampled")])
+def test_a_failure_is_called_shortest_only_after_an_exhaustive_search(monkeypatch, bits_tried, said):
+    monkeypatch.setattr("lemmalab.theory.lengthgen.models.lattices.EXHAUSTIVE_BITS", bits_tried)
+    details, _ = lattices.lattice_is_right(WRONG["no corner"][0])
+    assert said in details["note"]
 
 
 @pytest.mark.parametrize("name", WRONG)

@@ -99,7 +99,8 @@ paper.lemma(
     ),
     evidence=[Proof()],
     example=Witness(out=lambda x, y, z: sum_bit(x, y, z), passes=lambda x, y, z: carry_bit(x, y, z)),
-    note="So the paper's 26 of 26 follows from the data: any search that fits them has found the full adder.",
+    note="With this readout, any search that fits the 16 sums has found the full adder. So the paper's 26 of 26 shows "
+    "that its search fits the data; generalising then follows.",
 )
 
 

@@ -135,5 +135,6 @@ paper.remark(
     then=all_of(agree[:5]) & implies(spelt, ~agree[5]),
     evidence=[Proof()],
     example=Witness(mine.on(word) | reference.on(word)),
-    note="If phase 10 kept the training lengths of phase 9, then no budget could have made its search reliable.",
+    note="The paper does not give the lengths of phase 10. If they are those of phase 9, then fitting them does not "
+    "ensure a right machine, whatever the budget. How often a search still finds one is measured under phase-10.",
 )

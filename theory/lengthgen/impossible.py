@@ -33,7 +33,8 @@ paper.proposition(
     "Three-operand addition needs a ternary channel, and one suffices",
     says="No tile with a binary channel gets even the 2-bit sums right, and a tile with three states is right at "
     "every width.",
-    reading="A tile takes one digit of each operand and the channel, and gives one digit and the channel.",
+    reading="A tile takes one digit of each operand and the channel, and gives one digit and the channel, "
+    "which runs from the low digits to the high.",
     given=ternary_suffices.statement.given,
     then=binary_fails.statement.then & ternary_suffices.statement.then,
     evidence=[Proof(binary_fails, ternary_suffices)],
@@ -166,8 +167,10 @@ paper.proposition(
     says="A program that repeats none of its m instructions makes at most m reads. On inputs of length n > m it is "
     "wrong on the word of zeros or on some word with a single 1, for any task in which each such 1 changes the answer.",
     reading="The paper's argument is informal. Here a program has any memory, may know n, and chooses each read from "
-    "what it has seen. The task must depend on every place, as parity and divisibility by 3 do; without that the claim "
-    "is false (claim-irreducible.exception). That iteration cannot emerge is a further claim, left informal.",
+    "what it has seen. A task consumes its input if a lone 1, at any place, changes the answer for the word of zeros, "
+    "as it does for parity, the or-scan and divisibility by 3. Of every task without exception the claim is false "
+    "(claim-irreducible.exception). Only the repeated read is proved here, and nothing about the halting check. That "
+    "iteration cannot emerge is a further claim, left informal.",
     given=[
         (m >= 0) & (n > m),
         forall(places, one_wants(j) != zeros_want),

@@ -51,6 +51,10 @@ class Arena:
     timed: bool = False  # halt at the first step at which every cell is done, not after a fixed number
 
     @property
+    def name(self) -> str:
+        return self.task.name if self.task else "parity-prefix"
+
+    @property
     def tracks(self) -> int:
         return self.task.reference.tracks if self.task else 1
 
@@ -66,9 +70,12 @@ class Arena:
         symbols = (np.arange(2 ** (self.tracks * prod(shape)))[:, None] >> places) % 2**self.tracks
         return self.padded(symbols.reshape(-1, *shape))
 
+    def exhaustible(self, shape: Shape) -> bool:
+        return self.tracks * prod(shape) <= EXHAUSTIVE_BITS
+
     def trials(self, shape: Shape) -> Array:
         """Every input of this shape where there are few, and otherwise a fixed sample with the constant inputs."""
-        if self.tracks * prod(shape) <= EXHAUSTIVE_BITS:
+        if self.exhaustible(shape):
             return self.inputs(shape)
         symbols = np.random.default_rng(0).integers(2**self.tracks, size=(SAMPLE, *shape))
         for symbol in range(2**self.tracks):

@@ -30,6 +30,16 @@ class Machine:
     next: Rows
     answer: Rows
 
+    def __post_init__(self) -> None:
+        """Lists become tuples. A move to a state that does not exist would mean one thing here, another in a proof."""
+        for name, allowed in (("next", range(self.states)), ("answer", range(2))):
+            rows = tuple(map(tuple, getattr(self, name)))
+            if not rows or [*map(len, rows)] != [len(row) for row in self.next[:1]] * self.states:
+                raise InputError(f"{name} needs a row for each state, with an entry for each symbol")
+            if stray := [entry for row in rows for entry in row if entry not in allowed]:
+                raise InputError(f"the entries of {name} are 0 to {allowed[-1]}, not {stray[0]!r}")
+            object.__setattr__(self, name, tuple(tuple(map(int, row)) for row in rows))
+
     @classmethod
     def explore(cls, step: Callable[[Any, int], tuple[Hashable, int]], start: Hashable, symbols: int) -> Machine:
         """Tabulate `step(state, symbol) -> (state, answer)`. States are numbered as met, so relabellings are equal."""

@@ -17,7 +17,7 @@ from .lattices import lattice_is_right
 class Certificate:
     claim: Claim
     judgement: Judgement
-    failing: list | None  # a shortest failing input, as symbols
+    failing: list | None  # as symbols, with any padding; the note says whether it is the shortest
 
     @property
     def verdict(self) -> str:
@@ -40,6 +40,8 @@ def certificate(details: Details, failing: list | None = None) -> Certificate:
 def certify(machine: Machine | Lattice, task: Task | None = None) -> Certificate:
     """Judge a machine against a task, or a lattice against the task of its arena."""
     if isinstance(machine, Lattice):
+        if task not in (None, machine.arena.task):
+            raise InputError(f"these cells are set {machine.arena.name}, and cannot be judged on another task")
         return certificate(*lattice_is_right(machine))
     if task is None or machine.symbols != task.reference.symbols:
         raise InputError(f"a machine that reads {machine.symbols} symbols needs a task with as many")

@@ -40,11 +40,14 @@ class _Row:
         return by_index(rows, self.run.state(place))
 
     def on(self, inputs: Array) -> dict:
-        return self.run.on(inputs.tolist()) | {"n": len(inputs) - self.task.padding}
+        return self.run.on(inputs.tolist()) | {"n": self.width(inputs)}
 
     def spelt(self, inputs: Array) -> str:
-        width = len(inputs) - self.task.padding
+        width = self.width(inputs)
         return f"{spelt(inputs[:width].tolist(), self.task.reference.tracks)}, of width {width}"
+
+    def width(self, inputs: Array) -> int:
+        return len(inputs) - self.task.padding
 
 
 class _Grid:
@@ -73,7 +76,11 @@ class _Grid:
         )
 
     def spelt(self, inputs: Array) -> str:
-        return "the picture with rows " + ", ".join("".join(map(str, row)) for row in inputs)
+        rows = ", ".join("".join(map(str, row)) for row in inputs)
+        return f"the picture with rows {rows}, whose longest side is {self.width(inputs)}"
+
+    def width(self, inputs: Array) -> int:
+        return max(inputs.shape)
 
 
 class Cells:
@@ -159,10 +166,9 @@ def lattice_is_right(lattice: Lattice) -> tuple[Details, list | None]:
             "holds a value that fits the reference there."
         )
     elif failing is not None or (failing := lattice.first_failure(range(4, WIDEST_TRIAL + 1))) is not None:
-        evidence, note = (
-            cells.on(failing),
-            f"It is wrong on {cells.space.spelt(failing)}, and on nothing smaller tried.",
-        )
+        exhausted = lattice.arena.exhaustible((cells.space.width(failing) - 1,) * len(site))
+        shorter = "nothing shorter" if exhausted else "no shorter input of those sampled"
+        evidence, note = cells.on(failing), f"It is wrong on {cells.space.spelt(failing)}, and on {shorter}."
     else:
         evidence = UpTo(**{size.data: BOUNDED_WIDTH[len(site)] for size in sizes})
     details = Details(
@@ -170,7 +176,8 @@ def lattice_is_right(lattice: Lattice) -> tuple[Details, list | None]:
         then=cells.right,
         evidence=[evidence],
         example=cells.on(lattice.arena.inputs((1,) * len(site))[-1]),
-        says="At any size, cells that start blank and update together hold the right answers when the run stops.",
+        says="At any size, cells that start blank and update together hold the right answers for "
+        f"{lattice.arena.name} when the run stops.",
         note=note,
     )
     return details, None if failing is None else failing.tolist()
