@@ -54,7 +54,13 @@ def restated(prover: Prover, given: Given, goal: Term, factor: bool) -> tuple[Th
 
 def glue(prover: Prover, proofs: Sequence[Theorem], goal: Term, opaque: Sequence[Term] = ()) -> Theorem:
     """The goal from what `proofs` show, without looking inside the terms in `opaque`."""
-    shown = [proof.goal for proof in proofs]
+    hidden = set(opaque)
+
+    def is_linear(term: Term) -> bool:  # in the others, so that hiding it would hide that relation
+        scaled = term.op == "mul" and len(term.args) == 2 and term.args[0].op == "const"
+        return (scaled or term.op == "add") and all(a in hidden or not a.args or is_linear(a) for a in term.args)
+
+    shown, opaque = [proof.goal for proof in proofs], [term for term in opaque if not is_linear(term)]
     return rules.cut(proofs, smt.solve(prover.budget, shown, goal, opaque=opaque))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from ..core import rules
-from ..core.folding import all_of, conjuncts
+from ..core.folding import all_of, conjuncts, implies
 from ..core.rewrite import in_range, instance
 from ..core.rules import Theorem, Unproved
 from ..core.terms import FALSE, TRUE, Term, free_variables, fresh
@@ -114,8 +114,10 @@ class Prover:
     def _by_tactics(self, given: Given, goal: Term) -> Theorem:
         from .tactics import plan
 
-        if not has([*given, goal], "structure") and (self.samples(given, goal).margin(goal) < 0).any():
-            raise Unproved("floating point suggests a counterexample that exact evaluation did not confirm")
+        if not has([*given, goal], "structure"):
+            delicate = [term for term in given if has([term], "analytic")]  # a tie in these may be only rounding
+            if (self.samples(given, goal).margin(implies(all_of(delicate), goal)) < 0).any():
+                raise Unproved("the goal fails at a sampled point")
         for tactic, share in plan(given, goal):
             with self.budget.attempt(self.budget.left * share):
                 try:

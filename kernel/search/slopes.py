@@ -35,14 +35,14 @@ def by_slope(prover: Prover, given: Given, goal: Term) -> Theorem:
     equation, form = restated(prover, given, goal, factor=False)
     floats = prover.samples(given, goal)
     with prover.within("slope", 7):
-        for _, _, f, weight, x, anchor in sorted(_plans(prover, given, form, floats), key=lambda plan: plan[:2])[:3]:
+        plans = [*_plans(prover, given, form, floats)]
+        plans += _plans(prover, given, gap(goal), floats) if not plans and has([goal], "pow") else ()  # as x**p at 0
+        for _, _, f, weight, x, anchor in sorted(plans, key=lambda plan: plan[:2])[:3]:
             with prover.budget.attempt(prover.budget.left * 0.85):
                 proofs = [equation, _from_anchor(prover, given, f, x, anchor, goal.op)]
                 if f is not form:
-                    proofs.append(prover.prove(given, fold("lt", [ZERO, weight])))
-                    proofs.append(
-                        prover.complete(given, rules.identity(form == make("mul", weight, f), positives(given, form)))
-                    )
+                    scaled = rules.identity(form == make("mul", weight, f), positives(given, form))
+                    proofs += [prover.prove(given, fold("lt", [ZERO, weight])), prover.complete(given, scaled)]
                 return glue(prover, proofs, goal, [*goal.args, form, f, weight])
     raise Unproved("no derivative has the right sign")
 

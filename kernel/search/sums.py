@@ -13,7 +13,7 @@ from . import quantifiers
 from .analysis import by_identity, glue, positives
 from .induction import induct
 from .prover import Given, Prover, flatten
-from .shapes import coefficient, factors, gap, ground, has, is_comparison, minus, size, summands
+from .shapes import coefficient, factors, gap, ground, has, is_comparison, minus, replace, size, summands
 from .structure import without_structure
 from .tangents import slack
 
@@ -164,6 +164,9 @@ class _Range:
         weights = [said.args[1] for said in stated if said.op != "eq" and said.args[0] is ZERO]
         candidates = [*self._from_goal(), *gaps, *(product([w, g]) for w in weights for g in gaps if g is not w)]
         candidates += [total([a, product([sign, b])]) for a, b in permutations(self.bodies[:4], 2) for sign in (-1, 1)]
+        for a, b in (pair for said in stated for pair in permutations(said.args) if self.index not in pair[1].free):
+            changes = [minus(replace(body, a, b), body) for body in self.bodies if a in set(ground(*body.args))]
+            candidates += [product([sign, change]) for change in changes if b is not ZERO for sign in (1, -1)]
         for body in dict.fromkeys(candidates):
             pieces = [_monomial(s, self.index) for s in summands(normal_form(body, factor=False))]
             relevant = any(normal_form(minus(m, piece)) is ZERO for m in self.monomials for piece in pieces)
