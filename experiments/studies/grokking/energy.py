@@ -78,17 +78,21 @@ def _measure(run: Run) -> Json:
     import numpy as np
 
     from ....numerics.fits import r_squared
+    from ...diagnose import events
 
     settings, grokked, metrics = run.job.settings, run.result["grokked_at"], run.metrics.set_index("step")
     rate, decay = settings["learning_rate"], settings["weight_decay"]
     energy, norm = rate * metrics.grad_norm_sq, np.sqrt(metrics.weight_norm_sq)
     ratio = np.sqrt(metrics.grad_norm_sq) / norm
     before, after = energy.loc[1:grokked], norm.loc[grokked:]
+    early = energy.loc[1 : events.memorised_at(metrics.index, metrics.train_acc)]
     decayed = np.exp(-rate * decay * (after.index - grokked))
     shown = np.unique(np.r_[0, np.geomspace(1, len(energy) - 1, 300).astype(int)])
     return compare(before.index.to_numpy(float), np.log(before.to_numpy()), decay) | {
         "decay": decay,
         "rise": float(np.log10(before / before.cummin()).max()),
+        "upward": bool(np.polyfit(before.index, np.log(before), 1)[0] > 0),
+        "early": compare(early.index.to_numpy(float), np.log(early.to_numpy()), decay),
         "below_after": (ratio.loc[grokked:] < decay).mean(),
         "below_before": (ratio.loc[:grokked] < decay).mean(),
         "relaxation": r_squared(after, np.polyval(np.polyfit(decayed, after, 1), decayed)),
@@ -120,7 +124,10 @@ def _decide(record: Json) -> dict[str, Finding]:
         + ". Mean R²: "
         + ", ".join(f"{law} {Interval(*value):.2f}" for law, value in record["fits"].items() if law != "either G1")
         + f". Before grokking, every run's energy climbs back by at least {min(run['rise'] for run in runs):.1f} "
-        "orders of magnitude from an earlier low."
+        f"orders of magnitude from an earlier low, and in {sum(run['upward'] for run in runs)} runs the fitted "
+        "exponential rises. Outside the rule, and added after the runs: up to memorisation alone, G1 wins "
+        f"{sum(run['early']['g1_wins'] for run in runs)} runs, with mean R² "
+        f"{sum(run['early']['r_squared']['either G1'] for run in runs) / len(runs):.2f}."
     )
     controls = "On noisy made-up series G1 wins {G1} of 10 that follow it, and {exponential} of 10 exponentials."
     details = words, "The step energy is E0/(1 + λt).", controls.format(**record["controls"])

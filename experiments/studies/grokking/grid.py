@@ -22,9 +22,9 @@ RULES = {
     "hef:e3": PRIMARY + kink.RULE,
     "hef:e4": (
         "Regress the log grokking step on log p over the seven primes, at fraction 0.4 and decay 2, with censored runs "
-        f"as lower bounds. Failed if the slope's interval misses {scaling.SLOPE} ± {scaling.ERROR}, or if a run at p = 97 "
-        "with decay 1 or 2 is starved. Otherwise supported if the interval is negative and, at p = 97, all seeds grok at "
-        f"decays 1 and 2 and one is starved at decay 4. {STARVED}"
+        f"as lower bounds. Failed if the slope's interval misses {scaling.SLOPE} ± {scaling.ERROR}, or if a run at "
+        "p = 97 with decay 1 or 2 is starved. Otherwise supported if the interval is negative and, at p = 97, all "
+        f"seeds grok at decays 1 and 2 and one is starved at decay 4. {STARVED}"
     ),
     "hef:g2": PRIMARY + scaling.exponents_rule("p, the fraction and the decay"),
     "hef:protocol-grokking": (
@@ -87,8 +87,8 @@ def _e4(record: Json) -> Finding:
             slope.high < 0 and grokked(moderate) == moderate and bool(where(decays[4], starved=True)),
             misses or bool(where(moderate, starved=True)),
         ),
-        f"The log-log slope is {slope:.2f} (grokking steps, {curve}). At p = 97, by {steps}. Test accuracy at memorisation "
-        f"is at most {early:.2f} along the curve.",
+        f"The log-log slope is {slope:.2f} (grokking steps, {curve}). At p = 97, by {steps}. "
+        f"Test accuracy at memorisation is at most {early:.2f} along the curve.",
         f"The slope is {scaling.SLOPE} ± {scaling.ERROR}. One seed of three fails at decay 4. Test accuracy at "
         "memorisation rises from 0.38 to 0.76 with p.",
     )
