@@ -1,5 +1,6 @@
 """Questions to z3 and cvc5, which run in a child process. A hang or a crash there is the answer `unknown`."""
 
+import atexit
 import json
 import os
 import select
@@ -50,6 +51,7 @@ def patience(seconds: float) -> float:
     return 60 + 20 * seconds
 
 
+@atexit.register
 def stop() -> None:
     if child := _children.pop(os.getpid(), None):
         child.kill()

@@ -76,7 +76,7 @@ def _related(atoms: Sequence[Term], terms: Sequence[Term], level: int) -> Iterat
                 yield lemma(name, x, y, z)
         for x in xs:
             low, high, _ = Enclosure(bounding_box(implies(all_of(terms[:-1]), x == x)))(x)
-            if low.is_finite() and high.is_finite() and low < high:
+            if -1e6 < low < high < 1e6:
                 ends = [lift(Fraction(float(end)).limit_denominator(1000)) for end in (low, high)]
                 yield lemma(f"{op} chord", x, *ends)
                 yield from (fact for end in ends for fact in enclosure(fold(op, [end]), 12))

@@ -48,7 +48,7 @@ def find(
             return accept(grounded.witness(values).but(distribution))
         return False
 
-    with suppress(Exhausted):
+    with suppress(Exhausted, ArithmeticError):  # the second, from a number beyond the range of floats
         for grounded in groundings(terms, formulas, fixed or Witness()):
             budget.spend(cost + 40 * size(*grounded.formulas))
             if members:
