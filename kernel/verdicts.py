@@ -19,6 +19,7 @@ from .search.witnesses import find
 __all__ = ["VERDICTS", "Judgement", "decide", "judge"]
 
 FIRST_EFFORT, PROOF_EFFORT = 2 * SECOND, 7 * SECOND
+_UNAIDED = Proof()
 _STRENGTH = ("undefined", "vacuous", "refuted", "proved", "bounded", "tested", "open")
 
 
@@ -42,7 +43,7 @@ def judge(claim: Claim) -> Judgement:
 def decide(statement: Statement, evidence: Sequence[Evidence] = (), example: Witness | None = None) -> Judgement:
     """Run all the evidence, and give the strongest verdict that it supports."""
     results = [_run(statement, each, example) for each in evidence]
-    results = results or [refuting.search(statement, thorough=False) or _run(statement, Proof(), example)]
+    results = results or [refuting.search(statement, thorough=False) or _run(statement, _UNAIDED, example)]
     lines = tuple(result.reason for result in results)
     if {"refuted", "proved"} <= {result.verdict for result in results}:
         return Judgement("open", "It was both proved and refuted, so a cited result is false.", evidence=lines)
@@ -67,8 +68,12 @@ def _run(statement: Statement, evidence: Evidence, example: Witness | None) -> J
         return proving.prove(statement, evidence, effort * evidence.effort)
 
     result = attempt(FIRST_EFFORT)
-    if result.verdict == "open":  # before the long attempt, make sure that it is worth making
-        result = refuting.search(statement, thorough=True) or attempt(PROOF_EFFORT)
+    if result.verdict == "open" and evidence is not _UNAIDED:  # the author expects a proof
+        result = attempt(PROOF_EFFORT)
+    if result.verdict == "open":
+        result = refuting.search(statement, thorough=True) or (
+            attempt(PROOF_EFFORT) if evidence is _UNAIDED else result
+        )
     if result.verdict not in ("proved", "bounded"):
         return result
     sizes = evidence.sizes if isinstance(evidence, UpTo) else {}

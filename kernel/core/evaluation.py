@@ -18,7 +18,7 @@ from .terms import BINDERS, COMPARISONS, CONNECTIVES, FALSE, NUMBERS, TRUE, ZERO
 from .witness import Interpretation, Witness
 
 PRECISIONS = (256, 2048)  # bits, after the 53 that are tried first
-BOXES = 400
+INTERVAL_STEPS = 6_000  # boxes times subterms, for one quantified formula
 _SMALL = tuple(map(lift, (0, 1, -1, 2, Fraction(1, 2))))
 
 
@@ -131,9 +131,12 @@ def _normalised(formula: Term) -> Term:
 def _always(formula: Term, hints: Mapping[Term, Term]) -> bool:
     stronger = _stronger(formula, True, hints, count())
     return not any(term.op in ("forall", "exists") for term in subterms(stronger)) and all(
-        holds_everywhere(_normalised(part), BOXES)[0] or holds_everywhere(part, BOXES)[0]
-        for part in conjuncts(settle(stronger))
+        _holds(_normalised(part)) or _holds(part) for part in conjuncts(settle(stronger))
     )
+
+
+def _holds(formula: Term) -> bool:
+    return holds_everywhere(formula, 4 + INTERVAL_STEPS // sum(1 for _ in subterms(formula)))[0]
 
 
 def _stronger(formula: Term, positive: bool, hints: Mapping[Term, Term], names: Iterator[int]) -> Term:

@@ -9,7 +9,7 @@ from ..core import rules
 from ..core.folding import all_of, conjuncts, implies
 from ..core.rewrite import in_range, instance
 from ..core.rules import Theorem, Unproved
-from ..core.terms import FALSE, TRUE, Term, free_variables, fresh
+from ..core.terms import BOOL, FALSE, TRUE, Term, free_variables, fresh, make
 from . import smt
 from .budget import Budget
 from .floats import Floats
@@ -106,6 +106,9 @@ class Prover:
                 with self.budget.attempt():
                     return smt.solve(self.budget, given, goal)
             return rules.cut([self.prove(given, part) for part in conjuncts(goal)], rules.assume(goal))
+        if goal.op == "eq" and goal.args[0].sort == BOOL and has([goal], "forall", "exists"):
+            ways = [self.prove(given, make("implies", *sides)) for sides in (goal.args, goal.args[::-1])]
+            return rules.cut(ways, smt.solve(self.budget, [way.goal for way in ways], goal, opaque=goal.args))
         if goal.op == "or" and goal.args[-1].op == "and":  # as when a conjunction has to be defined
             with self.budget.attempt(self.budget.left * 0.7):
                 return self.complete(given, rules.either(goal, goal.args[0]))

@@ -154,7 +154,9 @@ class _Range:
         for whole in self.sums:
             body = instance(whole, self.index)
             if not self.results.get(whole):
-                found = self._bound(body, whole=whole) or self._bound(product([-1, body]))
+                found = self._bound(body, whole=whole)
+                if not found or self.goal.op == "eq":
+                    found += self._bound(product([-1, body]))
                 self.known.facts += found
                 yield from found[:1]
 

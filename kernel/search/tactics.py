@@ -53,7 +53,7 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
         yield analysis.by_factors, 0.85
         yield tangents.by_tangents, 0.4
         yield analysis.by_normal_forms, 0.3
-        yield _by_intervals(600 if len(goal.free) == 1 else 60), 0.3
+        yield _by_intervals(1 if goal.op == "eq" else 600 if len(goal.free) == 1 else 60), 0.3
         yield by_induction, 0.4
         yield squares.by_squaring, 0.4
         yield slopes.by_slope, 0.7
@@ -72,7 +72,8 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
         yield by_induction, 0.3
         yield analysis.by_cases, 0.5
         yield slopes.by_slope, 0.5
-    yield _by_intervals(10_000), 1
+    if goal.op != "eq":
+        yield _by_intervals(10_000), 1
 
 
 def _by_intervals(most: int) -> Tactic:

@@ -11,7 +11,7 @@ import numpy as np
 from ..core.algebra import normal_form
 from ..core.folding import all_of
 from ..core.rewrite import unfold
-from ..core.terms import FALSE, NUMBERS, RANDOM, TRUE, Term, free_variables, lift, make
+from ..core.terms import FALSE, NUMBERS, RANDOM, TRUE, Term, free_variables, lift, make, subterms
 from ..core.witness import Witness
 from ..errors import InputError
 from . import smt
@@ -41,6 +41,12 @@ def find(
     The last formula is the hard one to meet.
     """
     cost, members = 300 + 15 * size(*formulas), [x for x in free_variables(*terms) if x.sort == RANDOM]
+
+    if any(
+        term.op in ("forall", "exists") and term.args[0].sort in NUMBERS and not term.args[2:]
+        for term in subterms(*formulas)
+    ):
+        cost += 30_000  # evaluation needs branch-and-bound
 
     def works(grounded: Grounded, distribution: dict[str, Any], values: Values) -> bool:
         budget.spend(cost)
