@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+import numpy as np
+
 from ..core import rules
-from ..core.folding import all_of, conjuncts, implies
+from ..core.folding import all_of, conjuncts
 from ..core.rewrite import in_range, instance
 from ..core.rules import Theorem, Unproved
 from ..core.terms import BOOL, FALSE, TRUE, Term, free_variables, fresh, make
@@ -114,13 +116,18 @@ class Prover:
                 return self.complete(given, rules.either(goal, goal.args[0]))
         return self._by_tactics(given, goal)
 
+    def _seems_false(self, given: Given, goal: Term) -> bool:
+        floats = self.samples(given, goal)
+        # Far out, exp and tanh saturate, and a tie in a hypothesis may be only rounding.
+        near = np.all([np.abs(values) < 5 for values in floats.points.values()], axis=0)
+        clear = floats.margin(all_of(term for term in given if has([term], "analytic"))) > 0
+        return bool(((floats.margin(goal) < 0) & (near | clear)).any())
+
     def _by_tactics(self, given: Given, goal: Term) -> Theorem:
         from .tactics import plan
 
-        if not has([*given, goal], "structure"):
-            delicate = [term for term in given if has([term], "analytic")]  # a tie in these may be only rounding
-            if (self.samples(given, goal).margin(implies(all_of(delicate), goal)) < 0).any():
-                raise Unproved("the goal fails at a sampled point")
+        if not has([*given, goal], "structure") and self._seems_false(given, goal):
+            raise Unproved("the goal fails at a sampled point")
         for tactic, share in plan(given, goal):
             with self.budget.attempt(self.budget.left * share):
                 try:
