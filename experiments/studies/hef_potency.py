@@ -170,10 +170,10 @@ STUDIES = [
         condense=condense,
         decide=partial(decide, language=True),
         draw=draw,
-        notes="The measure is ours. The model is small and is fine-tuned for 32 steps on Python's help text, not "
-        "pretrained. Ordinary decays would do nothing in so few steps, so the decays are large: they shrink the "
-        "blocks' matrices by up to 18%. Blocks that do less pass a state on more faithfully, which raises this "
-        "measure. The control with decay alone shows how much of a gain that explains.",
+        notes="The measure is ours. The model is small and is fine-tuned for 32 steps on Python's help text, far short of "
+        "pretraining. Ordinary decays would do nothing in so few steps, so the decays are large: they shrink the "
+        "blocks' matrices by up to 18%. Shrinking alone can move this measure, and the control with no learning "
+        "shows by how much.",
         options=("model", "data"),
     ),
 ]
