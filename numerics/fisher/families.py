@@ -54,7 +54,7 @@ def independent(law: D.Independent, d: Along) -> Tensor:
 def transformed(law: D.TransformedDistribution, d: Along) -> Tensor:
     """A fixed bijection of the observation loses no information."""
     with torch.random.fork_rng(devices=[]):
-        x = law.base_dist.sample()
+        x: Any = law.base_dist.sample()
     for transform in law.transforms:
         x = transform(x)
     if x.requires_grad or not all(transform.bijective for transform in law.transforms):

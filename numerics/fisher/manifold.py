@@ -85,7 +85,7 @@ class Fisher(Manifold):
     def _decode(self, points: Tensor) -> Distribution | None:
         try:
             law = self.decoder(points)
-        except (ValueError, torch.linalg.LinAlgError):
+        except (ValueError, torch.linalg.LinAlgError):  # pyright: ignore[reportPrivateImportUsage]
             return None
         if not isinstance(law, Distribution):
             raise ValueError(f"the decoder must return a torch.distributions object, not {type(law).__name__}")

@@ -96,7 +96,8 @@ def polish(square: Lagrangian, paths: Paths, tolerance: float) -> Iterator[tuple
             yield active[done], paths[done], length[done], error[done]
         patience -= (~settled & (defect.sum(-1) > rough_defect / 10)).long()
         going = ~done & length.isfinite() & (patience > 0)
-        active, paths, length, defect, patience = (x[going] for x in (active, paths, length, defect, patience))
+        paths = paths[going]
+        active, length, defect, patience = (x[going] for x in (active, length, defect, patience))
 
 
 def _defects(square: Lagrangian, paths: Paths) -> tuple[Tensor, Tensor]:
