@@ -38,6 +38,8 @@ def examine(
     data, wanted = Examples(torch.as_tensor(x), torch.as_tensor(labels)), list(predictions)
     _check(data, novel, wanted, seeds)
     trained = hasattr(learner, "decode")
+    if not trained and not callable(learner):
+        raise ValueError("the learner must be a system, such as Autoencoder(encoder, decoder), or a training function")
     training: Training = (lambda x, labels: [learner]) if trained else learner  # pyright: ignore[reportAssignmentType]
     dimension = seeded(lambda: {"n": next(iter(training(data.x, data.labels))).encode(data.x)[0].shape[-1]}, 0)["n"]
 

@@ -26,7 +26,7 @@ def draw(prediction: int, record: Json) -> Figure:
     rows = np.ravel(figure.subfigures(2 if detail else 1))  # pyright: ignore[reportArgumentType, reportCallIssue]
     if detail:
         for axes, (name, system) in zip(np.ravel(rows[0].subplots(1, len(systems))), systems.items(), strict=True):
-            detail(axes, system["seeds"])
+            detail(axes, [seed for seed in system["seeds"] if "plot" in seed])
             axes.set_title(name.replace(" without", "\nwithout"), fontsize="medium")
     measures = DECISIVE[prediction]
     for axes, measure in zip(np.ravel(rows[-1].subplots(1, len(measures), sharey=True)), measures, strict=True):

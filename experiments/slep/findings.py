@@ -30,7 +30,7 @@ def _trend_tests(trends: list[Json]) -> dict[str, float]:
     tables = np.array([[trend[name] for trend in trends] for name in ("raw", "relative")], dtype=float)
     if np.isnan(tables).any():
         return {}
-    rises = np.ravel(ttest_1samp(np.diff(tables), 0, axis=1, alternative="greater")[1])
+    rises = np.array(ttest_1samp(np.diff(tables), 0, axis=1, alternative="greater"))[1].ravel()
     return {
         "falling_p": max(float(page_trend_test(-table).pvalue) for table in tables),
         "rising_p": min(1.0, len(rises) * float(np.nan_to_num(rises, nan=1).min())),

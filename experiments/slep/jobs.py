@@ -13,6 +13,7 @@ from ..study import Json, Slice
 from . import alignment, boltzmann, learning, low_action, straying
 from .learners import LEARNERS, digits
 from .systems import Splits, Trial
+from .terrain import OffRegionError
 
 TESTS = {1: learning, 2: low_action, 3: straying, 4: boltzmann, 5: alignment}
 
@@ -35,7 +36,10 @@ def seeded(measure: Callable[[], Json], seed: int) -> Json:
     """torch's distributions draw from its global generator, so that is seeded, and put back afterwards."""
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        return _plain(measure())
+        try:
+            return _plain(measure())
+        except OffRegionError as error:
+            return {"outside": error.args[0]}
 
 
 def _plain(value: Any) -> Any:

@@ -100,7 +100,7 @@ def nearest_neighbour_entropy(codes: Tensor) -> float:
     (count, n), k = codes.shape, 3
     spread, axes = np.linalg.eigh(np.atleast_2d(np.cov(codes.numpy().T)))
     white = codes.numpy() @ axes / np.sqrt(spread)
-    reach = KDTree(white).query(white, [k + 1])[0].clip(1e-9)
+    reach = np.asarray(KDTree(white).query(white, k + 1)[0])[:, -1].clip(1e-9)
     ball = n / 2 * np.log(np.pi) - gammaln(n / 2 + 1)
     return digamma(count) - digamma(k) + ball + n * np.log(reach).mean() + np.log(spread).sum() / 2
 

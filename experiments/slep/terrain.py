@@ -22,6 +22,11 @@ COVERAGE = 0.9  # of the calibration codes, that a bandwidth must give so many
 WORST_CONDITION = 1000
 PLACEBOS = 19  # of each kind
 SUBSTEPS = 6  # of simulated motion, in one update
+FEWEST_SEGMENTS = 20
+
+
+class OffRegionError(Exception):
+    """Too few paths stay in the working region to measure. Its argument is the share of points outside."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +120,10 @@ class Terrain:
         """Up to `count` free-running segments inside the region, one per chain, and the share of points outside it."""
         start = self.codes[torch.randint(len(self.codes), (4 * count,))]
         paths = run_freely(system, start, steps, burn_in=100)
-        return paths[self.inside(paths).all(-1)][:count], self.outside(paths)
+        kept = paths[self.inside(paths).all(-1)][:count]
+        if len(kept) < FEWEST_SEGMENTS:
+            raise OffRegionError(self.outside(paths))
+        return kept, self.outside(paths)
 
     def calibrate(self, chains: Tensor) -> Calibration:
         """Fit each step as -h grad V + D (the metric's drift) + noise of variance 2D, in the metric."""

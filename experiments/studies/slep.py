@@ -98,7 +98,7 @@ DESIGNS = [
     Design(
         2,
         "Do observed paths have low action, and deviate under novelty?",
-        minutes=3,
+        minutes=3.5,
         learners=MOVING,
         withheld=((8, 9), (3, 4)),
         notes="Novel inputs are digit classes withheld from training. They act on the state throughout a path, which "
@@ -107,7 +107,7 @@ DESIGNS = [
     Design(
         3,
         "Do paths keep nearer to geodesics where the potential is flat?",
-        minutes=1.5,
+        minutes=2,
         learners=MOVING,
         notes="Free-running segments stand in for deliberation, since neither learner has a goal. Theorem 6 is a "
         "small-noise limit: where simulated Langevin motion at the learner's own noise also misses the threshold, a "
