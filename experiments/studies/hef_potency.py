@@ -19,6 +19,7 @@ CLAIM = "hef:pred-2"
 MODEL = "distilbert/distilgpt2"
 SHAM_BITS = 0.05
 TEXT_CHARACTERS = 400_000
+KEPT = ("grokked_at", "test_acc", "loss_before", "loss")  # of each run's result
 
 RULE = (
     "Potency is the effective information, in bits, from the middle layer to the last when the middle layer's state "
@@ -94,7 +95,7 @@ def condense(runs: list[Run]) -> Json:
         "shrunk_gain": gains(bits(shrunk, "full")) if shrunk else None,
         "runs": [
             {"decay": run.job.settings["weight_decay"]}
-            | {name: run.result[name] for name in ("grokked_at", "loss_before", "loss") if name in run.result}
+            | {name: run.result[name] for name in KEPT if name in run.result}
             for run in trained
         ],
     }
@@ -113,7 +114,11 @@ def decide(record: Json, language: bool) -> dict[str, Finding]:
         controls += f" Decay alone, with no learning, gives a gain of {_intervals(record['shrunk_gain'])[0]:.3f} bits."
     else:
         counts = [str(sum(run["grokked_at"] is not None for run in runs)) for runs in by_decay]
-        context = f"Of {len(by_decay[0])} seeds, {', '.join(counts)} had grokked by the last step."
+        fallen = sum(run["grokked_at"] is not None and run["test_acc"] < 0.9 for run in record["runs"])
+        context = (
+            f"Of {len(by_decay[0])} seeds, {', '.join(counts)} had grokked by the last step, "
+            f"and {fallen} of those had fallen back below 90% test accuracy."
+        )
     measured = (
         f"In {record['model'] or 'transformers that add modulo 23'}, potency gains {gain:.3f} bits over decays "
         f"{', '.join(f'{decay:g}' for decay in decays)}. By discretisation, the gain runs from "
@@ -152,14 +157,15 @@ STUDIES = [
         id="potency-grokking",
         title="Weight decay and causal potency in grokking transformers",
         rules={CLAIM: RULE},
-        minutes=4,
+        minutes=6,
         jobs=grokking_jobs,
         condense=condense,
         decide=partial(decide, language=False),
         draw=draw,
         notes="The paper defines no measure of potency for a network. This one applies its effective information to "
         "layer states. The prediction is about large language models, and these are tiny. All runs last 6,000 steps "
-        "and more decay groks sooner, so a gain may be the effect of having grokked.",
+        "and more decay groks sooner, so a change may be the effect of having grokked. Accuracy can collapse after "
+        "grokking, and such runs are measured as they stand.",
     ),
     Study(
         id="potency-language",
@@ -170,10 +176,10 @@ STUDIES = [
         condense=condense,
         decide=partial(decide, language=True),
         draw=draw,
-        notes="The measure is ours. The model is small and is fine-tuned for 32 steps on Python's help text, far short of "
-        "pretraining. Ordinary decays would do nothing in so few steps, so the decays are large: they shrink the "
-        "blocks' matrices by up to 18%. Shrinking alone can move this measure, and the control with no learning "
-        "shows by how much.",
+        notes="The measure is ours. The model is small and is fine-tuned for 32 steps on Python's help text, far "
+        "short of pretraining. Ordinary decays would do nothing in so few steps, so the decays are large: they "
+        "shrink the blocks' matrices by up to 18%. Shrinking alone can move this measure, and the control with no "
+        "learning shows by how much.",
         options=("model", "data"),
     ),
 ]
