@@ -31,6 +31,7 @@ def draw(prediction: int, record: Json) -> Figure:
     measures = DECISIVE[prediction]
     for axes, measure in zip(np.ravel(rows[-1].subplots(1, len(measures), sharey=True)), measures, strict=True):
         _intervals(axes, record, *measure)
+    rows[-1].supxlabel("Bars are 95% intervals, ticks are seeds, and the dashed line is the threshold.", size="small")
     return figure
 
 
@@ -44,7 +45,7 @@ def _intervals(axes: Axes, record: Json, measure: str, label: str, threshold: fl
             axes.errorbar(mean, row, xerr=(high - low) / 2, fmt="o", color="C0" if "seeds" in arm else "grey")
     axes.axvline(threshold, color="C3", linestyle="--", linewidth=1)
     axes.set_yticks(range(len(arms)), list(arms))
-    axes.set(ylim=(len(arms) - 0.5, -0.5), xlabel=f"{label}\n95% interval, seeds as ticks, threshold dashed")
+    axes.set(ylim=(len(arms) - 0.5, -0.5), xlabel=label)
 
 
 def _curves(seeds: list[Json], part: str, name: str) -> np.ndarray:

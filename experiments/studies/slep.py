@@ -124,7 +124,7 @@ DESIGNS = [
     Design(
         5,
         "Do modalities align as the cross-modal weight grows?",
-        minutes=1.5,
+        minutes=2,
         learners=("VAE",),
         notes="The modalities are the top and bottom halves of a digit, under one frozen decoder. The objective is the "
         "likelihood of the other half; no latent distance enters it. Ordinary multi-view learning expects the same "
