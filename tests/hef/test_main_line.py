@@ -1,7 +1,6 @@
 """The hypotheses of the repairs carry weight, and the counterexamples depend on their values."""
 
 import pytest
-
 from lemmalab.kernel.core.evaluation import Case, Truth
 from lemmalab.kernel.core.statement import Statement
 from lemmalab.theory.hef import hef

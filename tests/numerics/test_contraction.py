@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from scipy.spatial.distance import directed_hausdorff, pdist
-
 from lemmalab.numerics.contraction import contraction_constant, hausdorff_distance
+from scipy.spatial.distance import directed_hausdorff, pdist
 
 
 def test_hausdorff_distance_takes_the_worse_direction():

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from scipy.stats import entropy
-
 from lemmalab.numerics.gibbs import free_energy, gibbs_law
+from scipy.stats import entropy
 
 
 def test_each_unit_of_energy_halves_the_weight_at_temperature_one_over_ln_2():
