@@ -43,7 +43,7 @@ def test_the_trusted_core_imports_no_search():
     [
         (["--help"], {"z3", "cvc5", "flint", "numpy", "torch", "networkx"}),
         (["check", "x*x >= 0"], {"z3", "cvc5", "torch", "pandas", "networkx"}),
-        (["show", "hef:e1"], {"torch", "numba"}),
+        (["show", "hef:pred-rsid"], {"torch", "numba"}),
     ],
 )
 def test_a_command_loads_only_what_it_needs(arguments, unwanted):

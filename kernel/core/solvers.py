@@ -6,6 +6,7 @@ import os
 import select
 import subprocess
 import sys
+import threading
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +15,7 @@ from typing import Any
 COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("solver_process.py"))]
 UNITS_PER_SECOND = 300_000  # a slow rate for both solvers
 
-_children: dict[int, subprocess.Popen[str]] = {}  # by process id, so that a forked worker starts its own
+_children: dict[tuple[int, int], subprocess.Popen[str]] = {}  # each process and thread has its own
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,11 @@ class Answer:
 @lru_cache(maxsize=2048)
 def ask(script: str, engine: str, limit: int, want_core: bool = False) -> Answer:
     """`engine` is z3's `smt` or `nlsat`, or one of cvc5's; see `solver_process.py`."""
-    child = _children.get(os.getpid())
+    child = _children.get(_owner())
     if child is None or child.poll() is not None:
         pipe = subprocess.PIPE
         child = subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
-        _children[os.getpid()] = child
+        _children[_owner()] = child
     assert child.stdin and child.stdout
     seconds = 0.3 + limit / UNITS_PER_SECOND  # some steps of both solvers ignore their resource limits
     try:
@@ -46,6 +47,10 @@ def ask(script: str, engine: str, limit: int, want_core: bool = False) -> Answer
         raise
 
 
+def _owner() -> tuple[int, int]:
+    return os.getpid(), threading.get_ident()
+
+
 def patience(seconds: float) -> float:
     """The wall time after which a child that has not used up its CPU time, as when it sleeps, is killed."""
     return 60 + 20 * seconds
@@ -53,6 +58,6 @@ def patience(seconds: float) -> float:
 
 @atexit.register
 def stop() -> None:
-    if child := _children.pop(os.getpid(), None):
+    if child := _children.pop(_owner(), None):
         child.kill()
         child.communicate()

@@ -1,20 +1,18 @@
-"""Tactics that turn an inequality into simpler ones."""
+"""Tactics on normal forms and signs, and the glue that joins a tactic's parts."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
 import numpy as np
 
 from ..core import rules
-from ..core.algebra import normal_form
-from ..core.folding import all_of, fold, negation, product
+from ..core.folding import fold, negation, product
 from ..core.rewrite import substitute
-from ..core.rules import Theorem, Unproved, lemma
-from ..core.terms import REAL, ZERO, Term, free_variables, fresh, make, variable
+from ..core.rules import Theorem, Unproved
+from ..core.terms import ZERO, Term, make
 from . import smt
 from .instances import lemmas
 from .prover import Given, Prover
-from .shapes import factors, gap, ground, has, is_analytic, is_comparison, is_mixed, minus, replace, size, zeros
+from .shapes import factors, gap, ground, has, is_analytic, is_comparison, is_mixed, size
 
 
 def positives(given: Given, *terms: Term) -> list[Term]:
@@ -164,133 +162,3 @@ def split(prover: Prover, given: Given, condition: Term, goal: Term) -> Theorem:
     if_true, if_false = (prover.prove([*given, case], goal) for case in (condition, opposite))
     flip = smt.solve(prover.budget, [negation(condition)], opposite, opaque=condition.args)
     return rules.cases(condition, if_true, rules.cut([flip], if_false))
-
-
-def by_cases(prover: Prover, given: Given, goal: Term) -> Theorem:
-    """Remove an abs, min, max or ite, or a disjunction."""
-    choices = [term for term in ground(goal) if term.op in ("abs", "min", "max", "ite")]
-    if not choices:
-        return _by_disjunction(prover, given, goal)
-    choice = min(choices, key=lambda term: has(term.args[:1] if term.op == "ite" else [term], "analytic"))
-    condition, *values = _branches(choice)
-    goals = [replace(goal, choice, value) for value in values]
-    floats = prover.samples(given, goal)
-    proofs = []
-    for case, new_goal in zip((condition, negation(condition)), goals, strict=True):
-        if not (floats.margin(new_goal) < 0).any() and (has([condition], "analytic") or floats.holds(case).all()):
-            proofs.append(prover.prove(given, new_goal))
-        elif not (floats.margin(case) > 0).any() and (other := prover.attempt(given, _opposite(case), 300_000)):
-            proofs.append(other)
-        else:
-            proofs.append(prover.prove(given, make("implies", _plain(case), new_goal)))
-    with prover.budget.attempt():
-        return glue(prover, proofs, goal)
-    shown = [proof.goal for proof in proofs]  # the choice lies inside a function, so equal arguments must be seen
-    return rules.cut(proofs, rules.solve(shown, goal, [], "smt", 100_000, flat=False))
-
-
-def _branches(choice: Term) -> tuple[Term, Term, Term]:
-    first, *rest = choice.args
-    if choice.op == "ite":
-        return first, rest[0], rest[1]
-    if choice.op == "abs":
-        return fold("le", [ZERO, first]), first, product([-1, first])
-    other = fold(choice.op, rest)
-    return fold("le", [first, other] if choice.op == "min" else [other, first]), first, other
-
-
-def _plain(formula: Term) -> Term:
-    """The same formula, with a negated inequality turned round."""
-    inner = formula.args[0] if formula.op == "not" else formula
-    turned = formula.op == "not" and inner.op in ("lt", "le")
-    return fold("lt" if inner.op == "le" else "le", inner.args[::-1]) if turned else formula
-
-
-def _opposite(formula: Term) -> Term:
-    return _plain(negation(formula))
-
-
-def _by_disjunction(prover: Prover, given: Given, goal: Term) -> Theorem:
-    if goal.op == "eq" and is_comparison(goal) and has([goal], "analytic"):
-        options = [all_of([fold("le", goal.args), fold("le", goal.args[::-1])])]
-    elif goal.op == "eq" and not is_comparison(goal):
-        options = [all_of([make("implies", *goal.args), make("implies", *goal.args[::-1])])]
-    elif goal.op == "not" and goal.args[0].op == "eq" and is_comparison(goal.args[0]):
-        a, b = goal.args[0].args
-        options = [fold("lt", [b, a]), fold("lt", [a, b])]
-    elif goal.op == "not" and _plain(goal) is not goal:
-        options = [_plain(goal)]
-    elif goal.op == "or":
-        parts = sorted(goal.args, key=lambda part: has([part], "analytic"))
-        options = [make("implies", all_of(map(_opposite, parts[:-1])), parts[-1])]
-    else:
-        options = []
-    for option in options:
-        with prover.budget.attempt():
-            return glue(prover, [prover.prove(given, option)], goal)
-    hard = [term for term in given if term.op in ("lt", "le", "eq") and has([term], "analytic")]
-    for hypothesis in hard if not has([goal], "analytic") and hard else ():
-        others = [term for term in given if term is not hypothesis]
-        with prover.budget.attempt(), prover.within("contraposition"):
-            proof = prover.prove(others, make("implies", _opposite(goal), _opposite(hypothesis)))
-            return glue(prover, [proof, rules.assume(hypothesis)], goal)
-    raise Unproved("there are no cases")
-
-
-def by_change_of_variable(prover: Prover, given: Given, goal: Term) -> Theorem:
-    """Make the argument of exp or log a variable, in place of one that it depends on."""
-    if goal.op not in ("lt", "le"):
-        raise Unproved("the goal is not an inequality")
-    arguments = [t.args[0] for t in ground(goal) if t.op in ("exp", "log", "tanh") and t.args[0].args and t.free]
-    arguments = [argument for argument in arguments if argument.op != "mul" or has([argument], "nonlinear")]
-    arguments += [
-        normal_form(a / b) for a, b in combinations([t.args[0] for t in ground(goal) if t.op == "log" and t.free], 2)
-    ]
-    t = fresh(variable("#u", REAL), goal, *given)
-    with prover.within("change of variable"):
-        for argument in [*dict.fromkeys(arguments)][:4]:
-            for x in [x for x in free_variables(argument) if x.sort == REAL][:2]:
-                for inverse in zeros(minus(argument, t), x)[:1]:
-                    with prover.budget.attempt(prover.budget.left / 2):
-                        return _substituting(prover, given, goal, x, inverse, t, argument)
-    raise Unproved("no change of variable helped")
-
-
-def _substituting(prover: Prover, given: Given, goal: Term, x: Term, inverse: Term, t: Term, argument: Term) -> Theorem:
-    floats = prover.samples(given, goal)
-    bounds = [
-        fold("lt", pair)
-        for edge in (ZERO, ZERO + 1, ZERO - 1)
-        for pair in ([edge, t], [t, edge])
-        if (floats.sign(replace(minus(*pair[::-1]), t, argument)) > 0).all()
-    ]
-    new_given = [*bounds, *(substitute(term, {x: inverse}) for term in given)]
-    new_goal = fold(
-        goal.op, [ZERO, normal_form(substitute(gap(goal), {x: inverse}), positives(tuple(new_given), goal, t))]
-    )
-    proof = prover.complete(given, rules.instantiate(prover.prove(new_given, new_goal), {t: argument}))
-    if not is_comparison(proof.goal):
-        raise Unproved("the new goal was trivial")
-    left, right = simplified(
-        prover, given, [make("add", goal.args[1], make("mul", -1, goal.args[0])), proof.goal.args[1]], False
-    )
-    if left.goal.args[1] is not right.goal.args[1]:
-        raise Unproved("the change of variable cannot be undone")
-    return glue(prover, [proof, left, right], goal, [*goal.args, *right.goal.args])
-
-
-def by_logarithms(prover: Prover, given: Given, goal: Term) -> Theorem:
-    """Compare the logs of two positive sides, or the exponentials of two sides made of logs."""
-    if goal.op not in ("lt", "le"):
-        raise Unproved("the goal is not an inequality")
-    atoms = {term.op for term in ground(goal) if is_analytic(term) and term.free}
-    function = "log" if not {"pow", "exp"}.isdisjoint(side.op for s in goal.args for side, _ in factors(s)) else "exp"
-    if function == "exp" and "log" not in atoms:
-        raise Unproved("there are no logs or powers")
-    with prover.within("logarithms"):
-        signs = [prover.prove(given, fold("lt", [ZERO, side])) for side in goal.args if function == "log"]
-        images = [fold(function, [side]) for side in goal.args]
-        equations = simplified(prover, given, images, factor=False)
-        forms = [equation.goal.args[1] for equation in equations]
-        proofs = [prover.prove(given, fold(goal.op, forms)), lemma(f"{function} order", *goal.args)]
-    return glue(prover, [*signs, *equations, *proofs], goal, [*goal.args, *forms])

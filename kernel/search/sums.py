@@ -94,13 +94,10 @@ class _Range:
         if rule.given[0].op != "forall":
             return None
         prover, known, (wanted,) = self.prover, self.known, rule.given
-        facts = [*self.local, *(fact for fact in known.facts if not self.index.free <= fact.goal.free)]
         goal = instance(wanted, self.index)
-        facts = [
-            fact
-            for fact in facts
-            if fact in self.local or set(ground(goal)) & {t for t in ground(fact.goal) if t.op == "sum"}
-        ]
+        inner = {term for term in ground(goal) if term.op == "sum"}
+        facts = [f for f in known.facts if self.index not in f.goal.free and not inner.isdisjoint(ground(f.goal))]
+        facts = [*self.local, *facts]
         context = flatten([*self.inside, *assumed, *(fact.goal for fact in facts)])
         with prover.budget.attempt(TERMWISE):
             if any(term.op == "sum" and self.index in term.free for term in subterms(goal)):
@@ -112,9 +109,9 @@ class _Range:
 
     def linearity(self) -> Iterator[Theorem]:
         for whole in self.sums:
-            if not (proof := self._split(whole)) and (
-                inner := [t for t in ground(instance(whole, self.index)) if t in set(self.known.sums)]
-            ):
+            proof = self._split(whole)
+            inner = [term for term in ground(instance(whole, self.index)) if term in set(self.known.sums)]
+            if inner and not proof:  # dividing by an inner sum needs its sign
                 self.known.facts += [fact for t in inner for fact in self._bound(instance(t, self.index), whole=t)]
                 proof = self._split(whole)
             yield from filter(None, [proof])

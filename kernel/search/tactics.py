@@ -9,7 +9,7 @@ from ..core.folding import all_of, implies
 from ..core.intervals import holds_everywhere
 from ..core.rules import Theorem, Unproved
 from ..core.terms import TRUE, Term
-from . import analysis, instances, matching, slopes, smt, squares, sums, tangents
+from . import analysis, cases, instances, matching, slopes, smt, squares, sums, tangents, transforms
 from .induction import by_induction
 from .prover import Given, Prover, Tactic
 from .shapes import ground, has, is_comparison, size
@@ -24,7 +24,6 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
         yield analysis.by_identity, 0.5
     if has([goal], "nonlinear", "analytic"):
         yield _by_intervals(3), 0.3
-    if has([goal], "nonlinear", "analytic"):
         yield analysis.by_known_signs, 0.3
     if has(terms, "entropy"):
         yield by_shannon, 0.8
@@ -49,7 +48,7 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
     if analytic:
         yield analysis.by_own_hypotheses, 0.85
         yield _by_lemmas(1, 30_000), 0.3
-        yield analysis.by_cases, 0.9
+        yield cases.by_cases, 0.9
         yield analysis.by_factors, 0.85
         yield tangents.by_tangents, 0.4
         yield analysis.by_normal_forms, 0.3
@@ -60,8 +59,8 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
         yield slopes.by_pieces, 0.7
         yield _by_lemmas(2, 150_000), 0.4
         yield partial(analysis.by_normal_forms, levels=[2]), 0.3
-        yield analysis.by_logarithms, 0.6
-        yield analysis.by_change_of_variable, 0.5
+        yield transforms.by_logarithms, 0.6
+        yield transforms.by_change_of_variable, 0.5
         yield partial(analysis.by_factors, lone=True), 0.4
         yield lambda prover, given, goal: smt.refine(prover.budget, given, goal, 20), 0.5
         yield _by_lemmas(1, 500_000), 0.5
@@ -70,7 +69,7 @@ def plan(given: Given, goal: Term) -> Iterator[tuple[Tactic, float]]:
         yield squares.by_squares, 0.3
         yield _by_lemmas(0, 1_000_000), 0.5
         yield by_induction, 0.3
-        yield analysis.by_cases, 0.5
+        yield cases.by_cases, 0.5
         yield slopes.by_slope, 0.5
     if goal.op != "eq":
         yield _by_intervals(10_000), 1

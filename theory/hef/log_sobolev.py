@@ -151,7 +151,6 @@ sobolev.theorem(
 SOBOLEV: dict[str, Any] = {
     "given": [*STANDING, relaxes(alpha)],
     "reading": "The mechanism is the drift, over unit time, of Langevin dynamics in a quadratic well. " + BAKRY_EMERY,
-    "note": TILTS,
     "evidence": [TILTED],
     "steps": [transfers],
     "repair": euclidean,
@@ -160,6 +159,7 @@ sobolev.theorem(
     "thm-3.9.iii",
     "A log-Sobolev inequality gives A6",
     **SOBOLEV,
+    note=TILTS,
     then=lipschitz(alpha, exp(-rho)),
     says="The cheapest mechanism then shrinks distances by the factor exp(-rho).",
     uses=["thm-3.9.ii"],
@@ -167,7 +167,8 @@ sobolev.theorem(
 sobolev.remark(
     "rem-5",
     "The four instantiations get A6 from a log-Sobolev inequality",
-    **SOBOLEV | {"note": "That such a well obeys the inequality is not in dispute. A6 does not follow. " + TILTS},
+    **SOBOLEV,
+    note="That such a well obeys the inequality is not in dispute. A6 does not follow. " + TILTS,
     then=lipschitz(alpha, 1),
     says="Each instantiation, among them Langevin dynamics in a strongly convex well, obeys the inequality and so A6.",
     uses=["thm-3.9.iii", "thm-3.10.v", "def-3.3"],

@@ -4,7 +4,7 @@ from ...kernel.authoring import Proof, Term, TermLike, all_of, exact, exp, impli
 from .assumptions import STANDING, built_from_entities, positive_constants
 from .compression import keeps_order, largest_ratio, monotone_compressive, shrinks_gaps
 from .contraction import LINEAR, MONOTONE, NON_EXPANSIVE, increments_contract
-from .log_sobolev import SOBOLEV, rho
+from .log_sobolev import SOBOLEV, TILTS, rho
 from .metric import for_any_metric, gaps
 from .model import (
     E_ref, a, alpha, b, c, cost, distance, energy, entity, entropy, f, for_pairs, information, k_B, lipschitz, phi, psi,
@@ -149,6 +149,7 @@ status.theorem(
     "thm-3.10.iv",
     "Status: a log-Sobolev inequality gives the constant exp(-rho)",
     **SOBOLEV,
+    note=TILTS,
     then=lipschitz(alpha, exp(-rho)),
     says="Under A1 to A5 a cheapest mechanism with a log-Sobolev inequality shrinks distances by exp(-rho).",
     uses=["thm-3.9.iii"],
