@@ -17,13 +17,13 @@ VARIANTS: dict[str, Json] = {"Weights at deviation 0.02": {"init": "normal"}, "B
 QUESTIONS = {"hef:e1": accuracy, "hef:e2": norm, "hef:e3": kink}
 
 BOTH = "Supported if so under both variants, failed if so under both, and otherwise inconclusive."
-GRID = "For each variant, over 8 runs: p 23 and 31, fraction 0.6, decays 1 and 2, 2 seeds."
+GRID = "For each variant, over 6 runs: p 23 and 31, fraction 0.6, decay 2, 3 seeds."
 RULES = {claim: f"{GRID} {question.RULE} In all: {BOTH}" for claim, question in QUESTIONS.items()}
 
 
 def _jobs(request: Request) -> list[Job]:
     length = {"steps": design.CAP, "after_grokking": design.LATER, "log_every": 10}
-    grids = [design.cells([23, 31], [0.6], [1, 2], range(2), **length | variant) for variant in VARIANTS.values()]
+    grids = [design.cells([23, 31], [0.6], [2], range(3), **length | variant) for variant in VARIANTS.values()]
     return design.jobs(request, [run for grid in grids for run in grid])
 
 

@@ -22,7 +22,8 @@ BRACKET = (
 NOTES = (
     f"{design.NOTES} The paper's horizon is 50,000 steps. Above decay 2, runs here stop at {design.LARGE_CAP:,} steps "
     f"({design.CAP:,} at p = 31), and at {design.STARVING_CAP:,} at decay 6. So a bracket's lower end holds at the "
-    "paper's horizon, and its upper end assumes that a starved run stays so."
+    "paper's horizon, and its upper end assumes that a starved run stays so. Of the protocol's "
+    "decays 2.5, 3 and 3.5, only 3 is run: it alone says on which side of 3 the critical decay lies."
 )
 
 
@@ -38,7 +39,7 @@ def _largest() -> list[Settings]:
     """At p = 97. Decay 6 is there to close the bracket from above, which one starved run does."""
     return (
         design.cells([97], [FRAC], [2, 4], range(SEEDS))
-        + design.to_detection([97], [FRAC], [2.5, 3, 3.5], range(SEEDS))
+        + design.to_detection([97], [FRAC], [3], range(SEEDS))
         + design.to_detection([97], [FRAC], [6], range(1))
     )
 

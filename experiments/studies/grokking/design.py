@@ -42,7 +42,7 @@ def _length(p: int, frac: float, decay: float) -> dict[str, Any]:
     if p in SMALL:
         cap, later = SCALING_CAP if (frac, decay) == (0.4, 2) else CAP, LATER
     else:
-        cap, later = CAP if decay <= 2 else LARGE_CAP, LATER // 2
+        cap, later = CAP if decay == 2 else LARGE_CAP, LATER // 2
     return PAIRED.get((p, frac, decay), {"steps": STARVING_CAP if decay > 4 else cap, "after_grokking": later})
 
 

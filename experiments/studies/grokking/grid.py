@@ -137,6 +137,6 @@ STUDY = Study(
     draw=_draw,
     notes=f"{design.NOTES} The cap is {design.CAP:,} steps, except {design.SCALING_CAP:,} for the primary runs on the "
     f"scaling curve, {design.PAIRED_CAP:,} for three cells shared with grokking-precision, and {design.LARGE_CAP:,} at "
-    "decay 4. These are short beside the paper's 200,000. "
+    "p = 97 with decay 1 or 4. These are short beside the paper's 200,000. "
     "E1 to E3 are over grokked runs, as in the paper, so they say nothing of the censored ones.",
 )
