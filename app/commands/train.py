@@ -9,7 +9,7 @@ from ...experiments.grokking.settings import CHOICES, Settings
 from ...kernel.errors import InputError
 from ..console import JsonFlag, emit, out
 
-MODEL, OPTIMISER, MACHINE = ({"rich_help_panel": title} for title in ("Model", "Optimiser", "Machine"))
+MODEL, OPTIMISER, MACHINE = "Model", "Optimiser", "Machine"
 
 
 def train(
@@ -28,19 +28,21 @@ def train(
     ] = None,
     eval_every: Annotated[int, Option(help="Steps between tests.")] = Settings.eval_every,
     log_every: Annotated[int, Option(help="Steps between rows of metrics.")] = Settings.log_every,
-    layers: Annotated[int, Option(**MODEL)] = Settings.layers,
-    width: Annotated[int, Option(**MODEL)] = Settings.width,
-    heads: Annotated[int, Option(**MODEL)] = Settings.heads,
-    mlp: Annotated[int, Option(help="The MLP's width.", **MODEL)] = Settings.mlp,
-    init: Annotated[str, Option(help="pytorch, or normal at --init-std.", **MODEL)] = Settings.init,
-    init_std: Annotated[float, Option(**MODEL)] = Settings.init_std,
-    learning_rate: Annotated[float, Option(**OPTIMISER)] = Settings.learning_rate,
-    beta1: Annotated[float, Option(**OPTIMISER)] = Settings.beta1,
-    beta2: Annotated[float, Option(**OPTIMISER)] = Settings.beta2,
-    epsilon: Annotated[float, Option(**OPTIMISER)] = Settings.epsilon,
-    precision: Annotated[str, Option(help="fp32, or mixed for bfloat16 products.", **MACHINE)] = Settings.precision,
-    device: Annotated[str, Option(help="cpu or cuda.", **MACHINE)] = Settings.device,
-    threads: Annotated[int | None, Option(help="Default: torch's, at most 8.", **MACHINE)] = None,
+    layers: Annotated[int, Option(rich_help_panel=MODEL)] = Settings.layers,
+    width: Annotated[int, Option(rich_help_panel=MODEL)] = Settings.width,
+    heads: Annotated[int, Option(rich_help_panel=MODEL)] = Settings.heads,
+    mlp: Annotated[int, Option(help="The MLP's width.", rich_help_panel=MODEL)] = Settings.mlp,
+    init: Annotated[str, Option(help="pytorch, or normal at --init-std.", rich_help_panel=MODEL)] = Settings.init,
+    init_std: Annotated[float, Option(rich_help_panel=MODEL)] = Settings.init_std,
+    learning_rate: Annotated[float, Option(rich_help_panel=OPTIMISER)] = Settings.learning_rate,
+    beta1: Annotated[float, Option(rich_help_panel=OPTIMISER)] = Settings.beta1,
+    beta2: Annotated[float, Option(rich_help_panel=OPTIMISER)] = Settings.beta2,
+    epsilon: Annotated[float, Option(rich_help_panel=OPTIMISER)] = Settings.epsilon,
+    precision: Annotated[
+        str, Option(help="fp32, or mixed for bfloat16 products.", rich_help_panel=MACHINE)
+    ] = Settings.precision,
+    device: Annotated[str, Option(help="cpu or cuda.", rich_help_panel=MACHINE)] = Settings.device,
+    threads: Annotated[int | None, Option(help="Default: torch's, at most 8.", rich_help_panel=MACHINE)] = None,
     json: JsonFlag = False,
 ) -> None:
     """Train a small transformer on modular arithmetic, and say when it memorised and when it grokked."""

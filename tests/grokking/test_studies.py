@@ -143,3 +143,14 @@ def test_relabelled_copies_of_one_network_are_alike_and_other_seeds_are_not():
     copies = convergence.measure([described(0, k) for k in (1, 2, 7)])
     assert copies["relabelled"].estimate == pytest.approx(1, abs=1e-4) and copies["cka"].estimate < 0.7
     assert convergence.measure([described(seed, 1) for seed in range(3)])["relabelled"].estimate < 0.7
+
+
+@pytest.mark.parametrize("study", [study for study in STUDIES if study is not convergence.STUDY], ids=lambda x: x.id)
+def test_runs_too_short_to_grok_decide_nothing(study):
+    metrics = pd.DataFrame({"step": [0, 50], "train_acc": 1.0, "test_acc": 0.0, "weight_norm_sq": 1.0})
+    result = {"steps": 50, "memorised_at": 0, "grokked_at": None}
+    record = study.condense([Run(job, metrics, result) for job in study.jobs(Request(quick=True))])
+    assert {claim: found.outcome for claim, found in study.decide(record).items()} == dict.fromkeys(
+        study.rules, "inconclusive"
+    )
+    assert set(study.draw(record)) == set(study.rules)

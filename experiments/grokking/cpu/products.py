@@ -5,6 +5,7 @@ transposed operands and its bfloat16 results are a large share of the time; here
 """
 
 from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,7 +16,8 @@ from .tile import COLUMNS, ROWS, tile
 Array = np.ndarray
 
 # Kernels allocate nothing, so they do without reference counts (`_nrt`), which would cost more than a row's work.
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz"}, _nrt=False)
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}, "_nrt": False}
+kernel: Any = njit(cache=True, nogil=True, **_OPTIONS)
 
 
 @kernel

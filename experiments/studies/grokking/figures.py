@@ -47,7 +47,7 @@ def delays(axes: Any, runs: list[Json], factor: str) -> None:
     axes.set_ylabel("grokking step")
 
 
-def curves(groups: dict[float, list[Json]], factor: str) -> Figure:
+def curves(groups: dict[Any, list[Json]], factor: str) -> Figure:
     """Test accuracy through training, in one panel for each level of a factor."""
     figure, row = panels(len(groups))
     for axes, (level, runs) in zip(row, groups.items(), strict=True):
