@@ -127,7 +127,7 @@ PLACE = Study(
         "hef:protocol-1b": f"{BRACKET} Supported if that bracket lies within 2 to 3, or within 3 to 4. Failed if it "
         "lies outside 2 to 4, the range that the protocol sets out to narrow.",
     },
-    minutes=15,
+    minutes=6,
     jobs=lambda request: design.jobs(request, _largest()),
     condense=_condense,
     decide=_decide_place,
@@ -142,7 +142,7 @@ GROWTH = Study(
         "hef:protocol-1c": f"{BRACKET} Bracket it at p = 31 and 97, at fraction {FRAC}. Failed if no multiple of "
         "fraction · p lies in both brackets. Otherwise supported if the bracket at 31 lies below that at 97."
     },
-    minutes=22,
+    minutes=8,
     jobs=_growth_jobs,
     condense=_condense,
     decide=_decide_growth,

@@ -130,7 +130,7 @@ STUDY = Study(
     id="grokking",
     title="The HEF paper's 108 grokking runs",
     rules=RULES,
-    minutes=30,
+    minutes=37,
     jobs=_jobs,
     condense=_condense,
     decide=_decide,
@@ -138,5 +138,6 @@ STUDY = Study(
     notes=f"{design.NOTES} The cap is {design.CAP:,} steps, except {design.SCALING_CAP:,} for the primary runs on the "
     f"scaling curve, {design.PAIRED_CAP:,} for three cells shared with grokking-precision, and {design.LARGE_CAP:,} at "
     "p = 97 with decay 1 or 4. These are short beside the paper's 200,000. "
-    "E1 to E3 are over grokked runs, as in the paper, so they say nothing of the censored ones.",
+    "E1 to E3 are over grokked runs, as in the paper, so they say nothing of the censored ones. E2 "
+    "depends on the initialisation, which the paper does not state: see the study grokking-choices.",
 )
