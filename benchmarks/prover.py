@@ -2,8 +2,9 @@
 
 Both get the same statements and 10 s each. Bare z3 is one call of its default solver, with exp, log and tanh as unknown
 functions, which is all that it can make of them; it cannot state entropies or sums of any length. A statement is
-settled if the answer is right and in time. An answer is misleading if it is the wrong one, as when z3 says `sat` of
-a true statement. With TEXT, only lemmalab runs, on the statements that hold that text, and each is listed.
+settled if the answer is right and in time, and a refutation's point is a real counterexample. Any other answer is
+misleading; the last column counts those that name a wrong point but happen to be about a false statement.
+With TEXT, only lemmalab runs, on the statements that hold that text, and each is listed.
 """
 
 import sys
@@ -12,13 +13,17 @@ from collections import Counter
 from pathlib import Path
 
 import z3
+from lemmalab.kernel.core.evaluation import Case
 from lemmalab.kernel.core.smtlib import Script
+from lemmalab.kernel.core.solver_process import as_json
 from lemmalab.kernel.core.statement import Statement
 from lemmalab.kernel.core.terms import Term, make, subterms
+from lemmalab.kernel.search.numbers import from_model
 
-from lemmalab import check
+from lemmalab import Witness, check
 
 SECONDS = 10
+SPURIOUS = "sat, at a point that is no counterexample"
 
 
 def statements(name: str) -> list[tuple[bool, str, list[str], list[str]]]:
@@ -31,7 +36,7 @@ def statements(name: str) -> list[tuple[bool, str, list[str], list[str]]]:
     return rows
 
 
-def bare_z3(statement: Statement) -> bool | None:
+def bare_z3(statement: Statement) -> bool | str | None:
     formulas = [*statement.hypotheses, ~statement.conclusion]
     terms = [*subterms(*formulas)]
     if any(term.op in ("entropy", "sum") for term in terms):
@@ -40,13 +45,21 @@ def bare_z3(statement: Statement) -> bool | None:
     known = [make("implies", root.args[0] >= 0, (root >= 0) & (root * root == root.args[0])) for root in roots]
     solver = z3.Solver()
     solver.set(timeout=1000 * SECONDS)
-    solver.from_string(Script([*formulas, *known], flat=False).text)
-    return {"unsat": True, "sat": False}.get(str(solver.check()))
+    script = Script([*formulas, *known], flat=False)
+    solver.from_string(script.text)
+    if (status := solver.check()) != z3.sat:
+        return status == z3.unsat or None
+    model = {symbol.name(): solver.model()[symbol] for symbol in solver.model().decls()}
+    variables = {name: x for name, x in script.constants.items() if x.op == "var"}
+    witness = Witness({x: from_model(as_json(model[name])) if name in model else 0 for name, x in variables.items()})
+    return False if Case(statement, witness).refutes else SPURIOUS
 
 
 def main(names: list[str], only: str | None) -> None:
-    print("| Statements | Tool | True ones proved | False ones refuted | Settled | Misleading | Median s | Slowest s |")
-    print("|---|---|---|---|---|---|---|---|")
+    print(
+        "| Statements | Tool | True ones proved | False ones refuted | Settled | Misleading | Median s | Slowest s | Lucky |"
+    )
+    print("|---|---|---|---|---|---|---|---|---|")
     for name in names:
         rows = [row for row in statements(name) if (only or "") in row[1]]
         counts: dict[str, Counter] = {"lemmalab": Counter(), "z3": Counter()}
@@ -63,13 +76,14 @@ def main(names: list[str], only: str | None) -> None:
             for tool, answer in answers.items():
                 if answer is not None and times[tool][-1] <= SECONDS:
                     counts[tool][truth if answer == truth else "misleading"] += 1
+                    counts[tool]["lucky"] += answer == SPURIOUS and not truth
             if only is not None or answers["lemmalab"] != truth:
                 print(f"{times['lemmalab'][-1]:5.1f} s  {result.verdict:9} {truth!s:5} {goal}", file=sys.stderr)
         true = sum(row[0] for row in rows)
         for tool in (tool for tool in counts if times[tool]):
             count, spent = counts[tool], sorted(times[tool])
             cells = [f"{count[True]} of {true}", f"{count[False]} of {len(rows) - true}", count[True] + count[False]]
-            cells += [count["misleading"], f"{spent[len(spent) // 2]:.2f}", f"{spent[-1]:.1f}"]
+            cells += [count["misleading"], f"{spent[len(spent) // 2]:.2f}", f"{spent[-1]:.1f}", count["lucky"]]
             print(f"| {name}, {len(rows)} | {tool} | {' | '.join(map(str, cells))} |")
 
 

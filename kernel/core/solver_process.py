@@ -32,13 +32,13 @@ def ask_z3(script: str, engine: str, limit: int, want_core: bool) -> dict[str, A
     answer: dict[str, Any] = {"status": status, "work": min(limit, dict(iter(statistics)).get("rlimit count", 0))}
     if status == "sat":
         model = solver.model()
-        answer["model"] = {d.name(): _value(model[d]) for d in model.decls() if d.arity() == 0}
+        answer["model"] = {d.name(): as_json(model[d]) for d in model.decls() if d.arity() == 0}
     elif status == "unsat" and want_core:
         answer["core"] = sorted(int(mark.decl().name()[1:]) for mark in solver.unsat_core())
     return answer
 
 
-def _value(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     if z3.is_algebraic_value(value):
         return {"polynomial": [c.as_string() for c in value.poly()], "near": value.approx(30).as_string()}
     return value.as_string() if z3.is_int_value(value) or z3.is_rational_value(value) else z3.is_true(value)
