@@ -10,6 +10,7 @@ With TEXT, only lemmalab runs, on the statements that hold that text, and each i
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import z3
@@ -20,7 +21,7 @@ from lemmalab.kernel.core.statement import Statement
 from lemmalab.kernel.core.terms import Term, make, subterms
 from lemmalab.kernel.search.numbers import from_model
 
-from lemmalab import Witness, check
+from lemmalab import InputError, Witness, check
 
 SECONDS = 10
 SPURIOUS = "sat, at a point that is no counterexample"
@@ -49,16 +50,16 @@ def bare_z3(statement: Statement) -> bool | str | None:
     solver.from_string(script.text)
     if (status := solver.check()) != z3.sat:
         return status == z3.unsat or None
-    model = {symbol.name(): solver.model()[symbol] for symbol in solver.model().decls()}
+    model = {c.name(): solver.model().eval(c(), True) for c in solver.model().decls() if not c.arity()}
     variables = {name: x for name, x in script.constants.items() if x.op == "var"}
     witness = Witness({x: from_model(as_json(model[name])) if name in model else 0 for name, x in variables.items()})
-    return False if Case(statement, witness).refutes else SPURIOUS
+    with suppress(InputError):  # a value that is no numeral
+        return False if Case(statement, witness).refutes else SPURIOUS
+    return SPURIOUS
 
 
 def main(names: list[str], only: str | None) -> None:
-    print(
-        "| Statements | Tool | True ones proved | False ones refuted | Settled | Misleading | Median s | Slowest s | Lucky |"
-    )
+    print("| Statements | Tool | Proved | Refuted | Settled | Misleading | Median s | Slowest s | Lucky |")
     print("|---|---|---|---|---|---|---|---|---|")
     for name in names:
         rows = [row for row in statements(name) if (only or "") in row[1]]

@@ -26,7 +26,7 @@ MEANINGS = {  # each has a sign, so that colour is never the only signal
     "assumed": ("▷", "An assumption."),
     "defined": ("≡", "A definition."),
     "supported": ("✓", "The recorded runs meet a rule that was fixed before them."),
-    "failed": ("✗", "The recorded runs contradict it, by that rule."),
+    "failed": ("✗", "The recorded runs contradict it, by a rule that was fixed before them."),
     "inconclusive": ("~", "The recorded runs neither support nor contradict it."),
     "not run": ("–", "No run is recorded."),
     "needs data": ("…", "The test is built, and waits for outside data."),

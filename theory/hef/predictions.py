@@ -18,7 +18,8 @@ predictions.prediction(
     "P2: more weight decay gives more causal potency",
     says="Language models trained with more weight decay have representations of higher causal potency.",
     note=(
-        "The paper neither derives this nor says how to measure the potency of a network, so the studies choose a way."
+        "The paper neither derives this nor says how to measure the potency of a network, so the studies choose a way. "
+        "One is of tiny transformers and one of a short fine-tuning; neither is of a large language model."
     ),
     studies=["potency-grokking", "potency-language"],
 )
