@@ -22,8 +22,7 @@ BRACKET = (
 NOTES = (
     f"{design.NOTES} The paper's horizon is 50,000 steps. Above decay 2, runs here stop at {design.LARGE_CAP:,} steps "
     f"({design.CAP:,} at p = 31), and at {design.STARVING_CAP:,} at decay 6. So a bracket's lower end holds at the "
-    "paper's horizon, and its upper end assumes that a starved run stays so. Of the protocol's "
-    "decays 2.5, 3 and 3.5, only 3 is run: it alone says on which side of 3 the critical decay lies."
+    "paper's horizon, and its upper end assumes that a starved run stays so."
 )
 
 
@@ -39,7 +38,7 @@ def _largest() -> list[Settings]:
     """At p = 97. Decay 6 is there to close the bracket from above, which one starved run does."""
     return (
         design.cells([97], [FRAC], [2, 4], range(SEEDS))
-        + design.to_detection([97], [FRAC], [3], range(SEEDS))
+        + design.to_detection([97], [FRAC], [2.5, 3, 3.5], range(SEEDS))
         + design.to_detection([97], [FRAC], [6], range(1))
     )
 
@@ -127,7 +126,7 @@ PLACE = Study(
         "hef:protocol-1b": f"{BRACKET} Supported if that bracket lies within 2 to 3, or within 3 to 4. Failed if it "
         "lies outside 2 to 4, the range that the protocol sets out to narrow.",
     },
-    minutes=6,
+    minutes=9,
     jobs=lambda request: design.jobs(request, _largest()),
     condense=_condense,
     decide=_decide_place,
@@ -142,7 +141,7 @@ GROWTH = Study(
         "hef:protocol-1c": f"{BRACKET} Bracket it at p = 31 and 97, at fraction {FRAC}. Failed if no multiple of "
         "fraction · p lies in both brackets. Otherwise supported if the bracket at 31 lies below that at 97."
     },
-    minutes=8,
+    minutes=11,
     jobs=_growth_jobs,
     condense=_condense,
     decide=_decide_growth,
