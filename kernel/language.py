@@ -24,6 +24,7 @@ from .core.terms import (
     fits,
     lift,
     make,
+    unary,
     variable,
 )
 from .errors import InputError
@@ -139,11 +140,7 @@ def _standard(meaning: TermLike, text: str, latex: str, *arguments: Any) -> Term
     return make("named", meaning, data=Notation(text, latex, arguments))
 
 
-def _unary(op: str) -> Callable[[TermLike], Term]:
-    return lambda x: make(op, x)
-
-
-exp, log, tanh, sqrt, sin, cos, erf, floor = map(_unary, ("exp", "log", "tanh", "sqrt", "sin", "cos", "erf", "floor"))
+exp, log, tanh, sqrt, sin, cos, erf, floor = map(unary, ("exp", "log", "tanh", "sqrt", "sin", "cos", "erf", "floor"))
 pi = PI
 
 

@@ -3,14 +3,9 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from .terms import ANALYTIC, INT, ZERO, Term, lift, make
+from .terms import ANALYTIC, INT, ZERO, Term, lift, make, unary
 
-
-def _unary(op: str) -> Callable[[Term], Term]:
-    return lambda x: make(op, x)
-
-
-exp, log, tanh, sqrt, sin, cos, erf = map(_unary, ANALYTIC)
+exp, log, tanh, sqrt, sin, cos, erf = map(unary, ANALYTIC)
 
 
 def _if(premise: Term, conclusion: Term) -> Term:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -213,6 +213,10 @@ def make(op: str, *arguments: TermLike, data: Any = None) -> Term:
         else:
             sort = INT if op in ("mod", "floor") else REAL
     return Term(op, sort, args, data)
+
+
+def unary(op: str) -> Callable[[TermLike], Term]:
+    return lambda x: make(op, x)
 
 
 def _chain(op: str, left: Term, right: TermLike) -> Term:
