@@ -8,21 +8,17 @@ from ...grokking.settings import TRAINING, Settings
 from ...study import Job, Request
 
 SMALL, LARGE = (23, 31, 41), (53, 67, 83, 97)
-LATER = 500  # steps after grokking at which a primary run is read again; larger moduli go half as far
-CAP, SCALING_CAP, LARGE_CAP, STARVING_CAP, PAIRED_CAP = 3_000, 8_000, 2_000, 1_000, 20_000
+LATER = 1_000  # steps after grokking at which a run is read again
+CAP, LARGE_CAP, STARVING_CAP = 20_000, 6_000, 3_000  # for the small moduli, the large ones, and decays above 4
 
 NOTES = (
     "Where the paper is silent, the model follows its authors' public code for a companion paper (docs/training.md). "
     "The grokking step is counted from step 0 to the first of two successive evaluations above 95%. A run that reaches "
-    "its cap is censored there, and is not taken to have failed. Runs are in fp32, and intervals are 95%."
+    f"its cap is censored there, and is not taken to have failed. The cap is {CAP:,} steps up to p = {max(SMALL)} and "
+    f"{LARGE_CAP:,} beyond. Runs are in fp32, and intervals are 95%."
 )
 
-# The cells of the grid that are also paired with mixed runs. They go on for longer, and protocol 2 reads two of them.
-PAIRED: dict[tuple[int, float, float], dict[str, int]] = {
-    (23, 0.6, 1): {"steps": PAIRED_CAP, "after_grokking": 2_000, "log_every": 1},
-    (23, 0.6, 2): {"steps": PAIRED_CAP, "after_grokking": 2_000, "log_every": 1},
-    (31, 0.5, 2): {"steps": PAIRED_CAP, "after_grokking": 1_000},
-}
+PROTOCOL_2 = (23, 0.6)  # the modulus and fraction whose runs log every step, and go on for longer
 
 
 def cells(moduli: Any, fractions: Any, decays: Any, seeds: Any, **others: Any) -> list[Settings]:
@@ -39,11 +35,8 @@ def to_detection(moduli: Any, fractions: Any, decays: Any, seeds: Any, **others:
 
 
 def _length(p: int, frac: float, decay: float) -> dict[str, Any]:
-    if p in SMALL:
-        cap, later = SCALING_CAP if (frac, decay) == (0.4, 2) else CAP, LATER
-    else:
-        cap, later = CAP if decay == 2 else LARGE_CAP, LATER // 2
-    return PAIRED.get((p, frac, decay), {"steps": STARVING_CAP if decay > 4 else cap, "after_grokking": later})
+    length = {"steps": STARVING_CAP if decay > 4 else CAP if p in SMALL else LARGE_CAP, "after_grokking": LATER}
+    return length | {"after_grokking": 2 * LATER, "log_every": 1} if (p, frac) == PROTOCOL_2 else length
 
 
 def jobs(request: Request, runs: list[Settings], task: str = TRAINING, seeds: int = 2) -> list[Job]:

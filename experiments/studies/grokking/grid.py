@@ -135,9 +135,7 @@ STUDY = Study(
     condense=_condense,
     decide=_decide,
     draw=_draw,
-    notes=f"{design.NOTES} The cap is {design.CAP:,} steps, except {design.SCALING_CAP:,} for the primary runs on the "
-    f"scaling curve, {design.PAIRED_CAP:,} for three cells shared with grokking-precision, and {design.LARGE_CAP:,} at "
-    "p = 97 with decay 1 or 4. These are short beside the paper's 200,000. "
+    notes=f"{design.NOTES} The paper's one failed run lasted 200,000 steps. "
     "E1 to E3 are over grokked runs, as in the paper, so they say nothing of the censored ones. E2 "
     "depends on the initialisation, which the paper does not state: see the study grokking-choices.",
 )
