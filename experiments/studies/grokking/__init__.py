@@ -1,6 +1,6 @@
 """The HEF paper's grokking experiments, and its open protocols 1 and 2.
 
-`accuracy`, `norm`, `kink` and `scaling` each put one of the findings E1 to E4 to a set of runs. `grid` and `choices`
+`accuracy`, `norm`, `kink` and `modulus` each put one of the findings E1 to E4 to a set of runs. `grid` and `choices`
 supply the runs. The other studies stand alone.
 """
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from ...grokking.settings import Settings
 from ...study import Finding, Job, Json, Request, Run, Study
-from . import accuracy, design, kink, norm
+from . import accuracy, design, kink, modulus, norm
 from .figures import panels
-from .runs import outcome, summarise, where
+from .runs import outcome, primary, summarise, where
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -16,22 +17,39 @@ if TYPE_CHECKING:
 VARIANTS: dict[str, Json] = {"Weights at deviation 0.02": {"init": "normal"}, "Betas (0.9, 0.98)": {"beta2": 0.98}}
 QUESTIONS = {"hef:e1": accuracy, "hef:e2": norm, "hef:e3": kink}
 
-BOTH = "Supported if so under both variants, failed if so under both, and otherwise inconclusive."
-GRID = "For each variant, over 6 runs: p 23 and 31, fraction 0.6, decay 2, 3 seeds."
-RULES = {claim: f"{GRID} {question.RULE} In all: {BOTH}" for claim, question in QUESTIONS.items()}
+BOTH = "In all: supported if so under both variants, failed if so under both, and otherwise inconclusive."
+GRID = (
+    "For each variant, over 24 runs at p = 23, 31 and 41: 3 seeds at fraction 0.6 with decays 1 and 2, and 2 seeds at "
+    "fraction 0.4 with decay 2."
+)
+RULES = {claim: f"{GRID} {question.RULE} {BOTH}" for claim, question in QUESTIONS.items()} | {
+    "hef:e4": f"For each variant, with 2 seeds. {modulus.RULE} {BOTH}"
+}
+
+
+def _grid(variant: Json) -> list[Settings]:
+    return (
+        design.cells(design.SMALL, [0.6], [1, 2], range(3), after_grokking=design.LATER, log_every=10, **variant)
+        + design.cells(design.SMALL, [0.4], [2], range(2), **variant)
+        + design.to_detection(design.LARGE, [0.4], [2], range(2), **variant)
+        + design.to_detection([97], [0.4], [1, 4], range(2), **variant)
+    )
 
 
 def _jobs(request: Request) -> list[Job]:
-    length = {"steps": design.CAP, "after_grokking": design.LATER, "log_every": 10}
-    grids = [design.cells([23, 31], [0.6], [2], range(3), **length | variant) for variant in VARIANTS.values()]
-    return design.jobs(request, [run for grid in grids for run in grid])
+    return design.jobs(request, [run for variant in VARIANTS.values() for run in _grid(variant)])
+
+
+def _variants(runs: list[Json]) -> dict[str, list[Json]]:
+    return {name: where(runs, **variant) for name, variant in VARIANTS.items()}
 
 
 def _condense(finished: list[Run]) -> Json:
     runs = [summarise(run) for run in finished]
     return {"runs": runs} | {
-        name: {claim: question.measure(where(runs, **variant)) for claim, question in QUESTIONS.items()}
-        for name, variant in VARIANTS.items()
+        name: {claim: question.measure(primary(own)) for claim, question in QUESTIONS.items()}
+        | {"hef:e4": modulus.measure(own)}
+        for name, own in _variants(runs).items()
     }
 
 
@@ -46,20 +64,22 @@ def _together(findings: dict[str, Finding]) -> Finding:
 
 
 def _decide(record: Json) -> dict[str, Finding]:
+    slopes = {name: modulus.decide(record[name]["hef:e4"], own) for name, own in _variants(record["runs"]).items()}
     return {
         claim: _together({name: question.decide(record[name][claim]) for name in VARIANTS})
         for claim, question in QUESTIONS.items()
-    }
+    } | {"hef:e4": _together(slopes)}
 
 
 def _draw(record: Json) -> dict[str, Figure]:
-    return {claim: _side_by_side(question.plot, record["runs"]) for claim, question in QUESTIONS.items()}
+    figures = {claim: _side_by_side(question.plot, primary(record["runs"])) for claim, question in QUESTIONS.items()}
+    return figures | {"hef:e4": _side_by_side(modulus.plot, record["runs"])}
 
 
 def _side_by_side(plot: Callable[[Any, list[Json]], None], runs: list[Json]) -> Figure:
     figure, row = panels(len(VARIANTS))
-    for axes, (name, variant) in zip(row, VARIANTS.items(), strict=True):
-        plot(axes, where(runs, **variant))
+    for axes, (name, own) in zip(row, _variants(runs).items(), strict=True):
+        plot(axes, own)
         axes.set_title(name)
     return figure
 
@@ -68,10 +88,10 @@ STUDY = Study(
     id="grokking-choices",
     title="The grokking findings under another initialisation and other betas",
     rules=RULES,
-    minutes=2,
+    minutes=20,
     jobs=_jobs,
     condense=_condense,
     decide=_decide,
     draw=_draw,
-    notes=f"{design.NOTES} Each variant changes one choice. The cap is {design.CAP:,} steps. E4 is not repeated.",
+    notes=f"{design.NOTES} Each variant changes one choice.",
 )

@@ -15,14 +15,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FRAC, SEEDS = 0.4, 3
+SMALLER = ((31, FRAC), (31, 0.6), (53, FRAC))  # the moduli and fractions that protocol 1c sets beside p = 97
 BRACKET = (
     "As in the paper, the critical decay is that below which all three seeds grok. It lies above the largest decay "
     f"at which they do, and at or below the next at which one is starved. {STARVED}"
 )
 NOTES = (
-    f"{design.NOTES} The paper's horizon is 50,000 steps. Above decay 2, runs here stop at {design.LARGE_CAP:,} steps "
-    f"({design.CAP:,} at p = 31), and at {design.STARVING_CAP:,} at decay 6. So a bracket's lower end holds at the "
-    "paper's horizon, and its upper end assumes that a starved run stays so."
+    f"{design.NOTES} At decay 6 it is {design.STARVING_CAP:,}. The paper's horizon is 50,000 steps. So a bracket's "
+    "lower end holds at the paper's horizon, and its upper end assumes that a starved run stays so."
 )
 
 
@@ -51,7 +51,8 @@ def _in_words(runs: list[Json]) -> str:
     low, high = bracket(runs)
     place = f"above {low:g}" + (f" and at most {high:g}" if high < inf else "")
     steps = "; ".join(f"{decay:g}: {listed(seeds)}" for decay, seeds in by(runs, "weight_decay").items())
-    return f"At p = {runs[0]['p']} the critical decay is {place} (grokking steps by decay, {steps})."
+    cell = f"p = {runs[0]['p']} and fraction {runs[0]['frac']}"
+    return f"At {cell} the critical decay is {place} (grokking steps by decay, {steps})."
 
 
 def _decide_place(record: Json) -> dict[str, Finding]:
@@ -84,17 +85,25 @@ def _draw_place(record: Json) -> dict[str, Figure]:
 
 
 def _growth_jobs(request: Request) -> list[Job]:
-    smallest = design.cells([31], [FRAC], [2], range(SEEDS)) + design.to_detection([31], [FRAC], [3], range(SEEDS))
-    return design.jobs(request, smallest + design.to_detection([31], [FRAC], [4, 6], range(1)) + _largest())
+    runs = _largest()
+    for p, frac in SMALLER:
+        runs += design.cells([p], [frac], [2], range(SEEDS)) + design.to_detection([p], [frac], [3, 4], range(SEEDS))
+        runs += design.to_detection([p], [frac], [6], range(1))
+    return design.jobs(request, runs)
+
+
+def _by_size(runs: list[Json]) -> dict[float, list[Json]]:
+    """By fraction · p, ascending."""
+    return by([run | {"size": run["frac"] * run["p"]} for run in runs], "size")
 
 
 def _decide_growth(record: Json) -> dict[str, Finding]:
-    moduli = by(record["runs"], "p")
-    brackets = {p: bracket(runs) for p, runs in moduli.items()}
-    least = max(low / (FRAC * p) for p, (low, _) in brackets.items())
-    most = min(high / (FRAC * p) for p, (_, high) in brackets.items())
-    grows = brackets[min(moduli)][1] <= brackets[max(moduli)][0]
-    words = " ".join(_in_words(runs) for runs in moduli.values())
+    sizes = _by_size(record["runs"])
+    brackets = {size: bracket(runs) for size, runs in sizes.items()}
+    least = max(low / size for size, (low, _) in brackets.items())
+    most = min(high / size for size, (_, high) in brackets.items())
+    grows = brackets[min(sizes)][1] <= brackets[max(sizes)][0]
+    words = " ".join(_in_words(runs) for runs in sizes.values())
     words += f" A constant of proportionality must be above {least:.3f} and at most {most:.3f}."
     paper = "The critical decay is proportional to fraction · p."
     return {"hef:protocol-1c": Finding(outcome(grows, least >= most), words, paper)}
@@ -109,11 +118,10 @@ def _draw_growth(record: Json) -> dict[str, Figure]:
         "starved": (where(runs, starved=True), "C3x"),
     }
     for label, (some, style) in kinds.items():
-        axes.plot(
-            [run["p"] + 1.5 * run["seed"] for run in some], [run["weight_decay"] for run in some], style, label=label
-        )
-    axes.plot([0, 105], [0, 3 * 105 / 97], label="paper: proportional, about 3 at p = 97", **PAPER)
-    axes.set(xlabel="p (seeds side by side)", ylabel="decay")
+        sizes = [run["frac"] * run["p"] + 0.6 * run["seed"] for run in some]
+        axes.plot(sizes, [run["weight_decay"] for run in some], style, label=label)
+    axes.axline((0, 0), (FRAC * 97, 3), label="paper: proportional, about 3 at p = 97", **PAPER)
+    axes.set(xlabel="fraction · p (seeds side by side)", ylabel="decay")
     axes.legend()
     return {"hef:protocol-1c": figure}
 
@@ -136,15 +144,16 @@ PLACE = Study(
 
 GROWTH = Study(
     id="grokking-threshold",
-    title="The critical weight decay against the modulus",
+    title="The critical weight decay against the modulus and the fraction",
     rules={
-        "hef:protocol-1c": f"{BRACKET} Bracket it at p = 31 and 97, at fraction {FRAC}. Failed if no multiple of "
-        "fraction · p lies in both brackets. Otherwise supported if the bracket at 31 lies below that at 97."
+        "hef:protocol-1c": f"{BRACKET} Bracket it at fraction {FRAC} for p = 31, 53 and 97, and at fraction 0.6 for "
+        "p = 31. Failed if no multiple of fraction · p lies in every bracket. Otherwise supported if the bracket at "
+        "the least fraction · p lies below that at the greatest."
     },
     minutes=11,
     jobs=_growth_jobs,
     condense=_condense,
     decide=_decide_growth,
     draw=_draw_growth,
-    notes=f"{NOTES} The fraction is not varied.",
+    notes=NOTES,
 )

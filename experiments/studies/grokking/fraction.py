@@ -14,7 +14,7 @@ RULE = scaling.exponents_rule("p and the fraction, at decay 2") + (
 
 def _jobs(request: Request) -> list[Job]:
     """The protocol's four cells, and the grid's runs between them."""
-    cells = design.to_detection([97, 113], [0.3, 0.5], [2], [0])
+    cells = design.to_detection([97, 113], [0.3, 0.5], [2], range(3))
     return design.jobs(request, cells + design.cells([97], [0.4], [2], range(3)))
 
 
@@ -42,5 +42,5 @@ STUDY = Study(
     condense=_condense,
     decide=_decide,
     draw=lambda record: dict.fromkeys(CLAIMS, scaling.draw_exponents(record["runs"], "frac", "p")),
-    notes=f"{design.NOTES} The protocol's cells have one seed each, and p = 97 at fraction 0.4 has three.",
+    notes=f"{design.NOTES} Each of the protocol's four cells has three seeds, as has p = 97 at fraction 0.4.",
 )

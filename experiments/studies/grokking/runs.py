@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...study import Finding, Json, Outcome, Run
-from .design import LATER
+from .design import LATER, SMALL
 
 KEPT = ("p", "frac", "weight_decay", "seed", "init", "beta2", "precision", "eval_every")
 STARVED_BELOW = 0.95
@@ -51,6 +51,10 @@ def delay(run: Json) -> int:
 
 def where(runs: Iterable[Json], **values: Any) -> list[Json]:
     return [run for run in runs if all(run[name] == value for name, value in values.items())]
+
+
+def primary(runs: Iterable[Json]) -> list[Json]:
+    return [run for run in runs if run["p"] in SMALL]
 
 
 def by(runs: list[Json], factor: str) -> dict[Any, list[Json]]:

@@ -1,4 +1,4 @@
-"""How the grokking step scales: with the modulus (E4), and with every factor at once (G2)."""
+"""Power laws for the grokking step, fitted with censored runs, and G2's claim that every exponent is −1."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from .runs import TOO_FEW, by, delay, outcome
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-SLOPE, ERROR = -1.39, 0.20
 NEAR = (-1.5, -0.5)
 NAMES = {"p": "p", "frac": "fraction", "weight_decay": "decay"}
 
