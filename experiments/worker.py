@@ -13,7 +13,7 @@ from pathlib import Path
 
 from .study import Json, Slice
 
-LIBRARIES = ("lemmalab", "numpy", "scipy", "torch", "numba", "scikit-learn", "transformers")
+LIBRARIES = ("lemmalab", "numpy", "scipy", "torch", "numba", "llvmlite", "scikit-learn", "transformers")
 
 
 @dataclass(frozen=True)

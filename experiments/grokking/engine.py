@@ -36,6 +36,6 @@ def require_hardware(settings: Settings) -> None:
 
 
 def _native_bf16(device: str) -> bool:
-    from .cpu import tile
+    from .cpu import products
 
-    return torch.cuda.is_bf16_supported(including_emulation=False) if device == "cuda" else tile.NATIVE_BF16
+    return torch.cuda.is_bf16_supported(including_emulation=False) if device == "cuda" else products.NATIVE_BF16

@@ -9,15 +9,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from lemmalab.experiments.grokking.cpu import fused, rowwise, tile
-from lemmalab.experiments.grokking.cpu.products import Workspace
+from lemmalab.experiments.grokking.cpu import fused, products, rowwise
+from lemmalab.experiments.grokking.cpu.tape import Tape
 from lemmalab.experiments.grokking.model import Transformer
 from lemmalab.experiments.grokking.portable import PortableEngine
 from lemmalab.experiments.grokking.settings import Settings
 from lemmalab.experiments.grokking.trainer import Trainer
 from torch.nn import functional
 
-needs_bf16 = pytest.mark.skipif(not tile.NATIVE_BF16, reason="this CPU has no native bfloat16")
+needs_bf16 = pytest.mark.skipif(not products.NATIVE_BF16, reason="this CPU has no native bfloat16")
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 SMALL = {"p": 11, "width": 32, "mlp": 64}
 
@@ -144,11 +144,11 @@ test = runpy.run_path(sys.argv[1])
 try:
     test["Trainer"](test["Settings"](precision="mixed"))
 except ValueError as error:
-    print(json.dumps([max(test["errors"](test["Settings"](p=23))), test["tile"].LANES, str(error)]))
+    print(json.dumps([max(test["errors"](test["Settings"](p=23))), test["products"].LANES, str(error)]))
 """
 
 
-@pytest.mark.skipif(tile.LANES != 16, reason="the other tests already ran without AVX-512")
+@pytest.mark.skipif(products.LANES != 16, reason="the other tests already ran without AVX-512")
 def test_with_avx2_alone_fp32_is_right_and_mixed_is_refused():
     target = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma", "PATH": ""}  # and no C compiler
     done = subprocess.run([sys.executable, "-c", AVX2, __file__], env=os.environ | target, capture_output=True)

@@ -1,1 +1,1 @@
-"""The two-layer model on a CPU, differentiated by hand and compiled by numba."""
+"""The two-layer model on a CPU: differentiated by hand, and compiled by LLVM for the run's exact shapes."""

@@ -1,130 +1,99 @@
 """Attention over two tokens: each head gives the first token a share that is a sigmoid, and the second the rest.
 
-In the first layer, `tokens[s]` names sample s's two rows in tables over (position, token). Activations hold all the
-first positions, then all the second. `shares[s, position]` has one entry per head, and a last one for the residual
-stream, which is a head that attends to its own position.
+In the first layer, `tokens[s]` names sample s's two rows in tables over (position, token). Activations are indexed by
+[position, sample]. `shares[position, s]` has one entry per head, and a last one for the residual stream, which is a
+head that attends to its own position.
 """
 
-import numpy as np
+from .elementwise import sigmoid
+from .products import LANES
+from .tape import kernel
+from .vectors import Span, View, loop, spans, stack, total
 
-from .products import Array, kernel
-from .rowwise import exp, f32
-
-
-@kernel
-def _sigmoid(x: f32) -> f32:
-    return f32(1) / (f32(1) + exp(-x))
+QUERY, KEY, VALUE = range(3)
 
 
 @kernel
-def share(qkv: Array, tokens: Array, shares: Array) -> None:
+def share(qkv: View, tokens: View, shares: View) -> None:
     """First-layer shares, from a table indexed by [row, query or key or value, head, channel]."""
     heads, size = qkv.shape[2:]
-    scale = f32(1 / np.sqrt(size))
-    for s in range(len(tokens)):
-        a, b = qkv[tokens[s, 0]], qkv[tokens[s, 1]]
-        for h in range(heads):
-            first = second = f32(0)
-            for j in range(size):
-                gap = a[1, h, j] - b[1, h, j]
-                first += a[0, h, j] * gap
-                second += b[0, h, j] * gap
-            shares[s, 0, h], shares[s, 1, h] = _sigmoid(first * scale), _sigmoid(second * scale)
-        shares[s, 0, heads], shares[s, 1, heads] = 1, 0
+    for s in loop(len(tokens)):
+        a, b = tokens[s, 0], tokens[s, 1]
+        for position, own in enumerate((a, b)):
+            scores = [(qkv[own, QUERY, h] * (qkv[a, KEY, h] - qkv[b, KEY, h])).sum() for h in range(heads)]
+            shares[position, s, Span(0, heads)] = sigmoid(stack(scores) * size**-0.5)
 
 
 @kernel
-def share_back(qkv: Array, tokens: Array, shares: Array, d_shares: Array, d_qkv: Array) -> None:
+def share_back(qkv: View, tokens: View, shares: View, d_shares: View, d_qkv: View) -> None:
     heads, size = qkv.shape[2:]
-    scale = f32(1 / np.sqrt(size))
-    for s in range(len(tokens)):
-        a, b, d_a, d_b = qkv[tokens[s, 0]], qkv[tokens[s, 1]], d_qkv[tokens[s, 0]], d_qkv[tokens[s, 1]]
-        for h in range(heads):
-            first = d_shares[s, 0, h] * shares[s, 0, h] * (f32(1) - shares[s, 0, h]) * scale
-            second = d_shares[s, 1, h] * shares[s, 1, h] * (f32(1) - shares[s, 1, h]) * scale
-            for j in range(size):
-                gap = a[1, h, j] - b[1, h, j]
-                d_a[0, h, j] += first * gap
-                d_b[0, h, j] += second * gap
-            for j in range(size):
-                d_gap = first * a[0, h, j] + second * b[0, h, j]
-                d_a[1, h, j] += d_gap
-                d_b[1, h, j] -= d_gap
+    for s in loop(len(tokens)):
+        a, b = tokens[s, 0], tokens[s, 1]
+        for h in loop(heads):
+            first, second = (d_shares[i, s, h] * shares[i, s, h] * (1 - shares[i, s, h]) * size**-0.5 for i in (0, 1))
+            gap, d_gap = qkv[a, KEY, h] - qkv[b, KEY, h], first * qkv[a, QUERY, h] + second * qkv[b, QUERY, h]
+            d_qkv[a, QUERY, h] += first * gap
+            d_qkv[b, QUERY, h] += second * gap
+            d_qkv[a, KEY, h] += d_gap
+            d_qkv[b, KEY, h] -= d_gap
 
 
 @kernel
-def mix(table: Array, tokens: Array, shares: Array, out: Array) -> None:
+def mix(table: View, tokens: View, shares: View, out: View) -> None:
     """Sum the heads' rows of table[row, head], weighted by their shares."""
-    samples, heads = len(tokens), table.shape[1] - 1
-    for s in range(samples):
-        a, b, first, second = table[tokens[s, 0]], table[tokens[s, 1]], out[s], out[samples + s]
-        for j in range(len(first)):
-            first[j], second[j] = a[heads, j], b[heads, j]
-        for h in range(heads):
-            u, v = shares[s, 0, h], shares[s, 1, h]
-            for j in range(len(first)):
-                base, gap = b[h, j], a[h, j] - b[h, j]
-                first[j] += base + u * gap
-                second[j] += base + v * gap
+    heads = table.shape[1] - 1
+    for s in loop(len(tokens)):
+        a, b = tokens[s, 0], tokens[s, 1]
+        weights = [(shares[0, s, h], shares[1, s, h]) for h in range(heads)]
+        for j in spans(table.shape[2], 2 * LANES):
+            first, second = table[a, heads, j], table[b, heads, j]
+            for h, (u, v) in enumerate(weights):
+                base, gap = table[b, h, j], table[a, h, j] - table[b, h, j]
+                first, second = first + base + u * gap, second + base + v * gap
+            out[0, s, j], out[1, s, j] = first, second
 
 
 @kernel
-def mix_back(
-    table: Array, tokens: Array, shares: Array, d: Array, d_table: Array, d_shares: Array, pull: Array
-) -> None:
+def mix_back(table: View, tokens: View, shares: View, d: View, d_table: View, d_shares: View, pull: View) -> None:
     """Add to d_table and d_shares. Set `pull` to each row's d . out, the gradient of a log scale on it."""
-    samples = len(tokens)
-    for s in range(samples):
-        a, b, d_a, d_b = table[tokens[s, 0]], table[tokens[s, 1]], d_table[tokens[s, 0]], d_table[tokens[s, 1]]
-        first, second = d[s], d[samples + s]
-        pull_first = pull_second = f32(0)
-        for h in range(table.shape[1]):
-            u, v = shares[s, 0, h], shares[s, 1, h]
-            d_u = d_v = f32(0)
-            for j in range(len(first)):
-                x, y, base, gap = first[j], second[j], b[h, j], a[h, j] - b[h, j]
-                d_u += x * gap
-                d_v += y * gap
-                pull_first += x * base
-                pull_second += y * base
-                d_a[h, j] += u * x + v * y
-                d_b[h, j] += (f32(1) - u) * x + (f32(1) - v) * y
-            d_shares[s, 0, h] += d_u
-            d_shares[s, 1, h] += d_v
-            pull_first += u * d_u
-            pull_second += v * d_v
-        pull[s], pull[samples + s] = pull_first, pull_second
+    block = 2 * LANES
+    for s in loop(len(tokens)):
+        a, b, pulls = tokens[s, 0], tokens[s, 1], (total(block), total(block))
+        for h in loop(table.shape[1]):
+            u, v, leans = shares[0, s, h], shares[1, s, h], (total(block), total(block))
+            for j in spans(table.shape[2], block):
+                x, y, base, gap = d[0, s, j], d[1, s, j], table[b, h, j], table[a, h, j] - table[b, h, j]
+                for lean, pulled, upstream in zip(leans, pulls, (x, y), strict=True):
+                    lean[:] += upstream * gap
+                    pulled[:] += upstream * base
+                to_first = u * x + v * y
+                d_table[a, h, j] += to_first
+                d_table[b, h, j] += x + y - to_first
+            for i, weight in enumerate((u, v)):
+                d_shares[i, s, h] += leans[i][:].sum()
+                pulls[i][:] += weight * leans[i][:]
+        pull[0, s], pull[1, s] = (pulled[:].sum() for pulled in pulls)
 
 
 @kernel
-def attend(query: Array, gaps: Array, shares: Array, value: Array) -> None:
+def attend(query: View, gaps: View, shares: View, value: View) -> None:
     """The last layer, at the last position: turn its own `value` into the attended one.
 
-    gaps[s, key or value, head] is the first token's less the second's.
+    gaps[s, 0, head] is the first token's key less the second's, and gaps[s, 1, head] likewise for the values.
     """
     samples, heads, size = query.shape
-    scale = f32(1 / np.sqrt(size))
-    for s in range(samples):
+    for s in loop(samples):
+        shares[s] = sigmoid(stack([(query[s, h] * gaps[s, 0, h]).sum() for h in range(heads)]) * size**-0.5)
         for h in range(heads):
-            score = f32(0)
-            for j in range(size):
-                score += query[s, h, j] * gaps[s, 0, h, j]
-            shares[s, h] = u = _sigmoid(score * scale)
-            for j in range(size):
-                value[s, h, j] += u * gaps[s, 1, h, j]
+            value[s, h] += shares[s, h] * gaps[s, 1, h]
 
 
 @kernel
-def attend_back(query: Array, gaps: Array, shares: Array, d: Array) -> None:
+def attend_back(query: View, gaps: View, shares: View, d: View) -> None:
     """Replace `query` and `gaps` by their gradients. That of the value is d itself."""
     samples, heads, size = query.shape
-    scale = f32(1 / np.sqrt(size))
-    for s in range(samples):
-        for h in range(heads):
-            u, d_score = shares[s, h], f32(0)
-            for j in range(size):
-                d_score += d[s, h, j] * gaps[s, 1, h, j]
-                gaps[s, 1, h, j] = u * d[s, h, j]
-            d_score *= u * (f32(1) - u) * scale
-            for j in range(size):
-                query[s, h, j], gaps[s, 0, h, j] = d_score * gaps[s, 0, h, j], d_score * query[s, h, j]
+    for s in loop(samples):
+        for h in loop(heads):
+            u = shares[s, h]
+            d_score = (d[s, h] * gaps[s, 1, h]).sum() * (u * (1 - u) * size**-0.5)
+            query[s, h], gaps[s, 0, h], gaps[s, 1, h] = d_score * gaps[s, 0, h], d_score * query[s, h], u * d[s, h]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from math import ceil
 
 import numpy as np
 import torch
@@ -11,92 +12,103 @@ from ..data import Examples
 from ..engine import Score
 from ..model import Transformer
 from ..settings import Settings
+from .elementwise import clear
 from .layers import Parameter
 from .network import FirstLayer, LastLayer
-from .products import Array, Workspace
+from .products import Products
 from .rowwise import cross_entropy
-from .tile import COLUMNS
+from .tape import Tape, zeros
 
-CHUNK = 192  # samples whose activations stay in cache between the forward and the backward pass
+CHUNK = 128  # samples whose activations stay in cache between the forward and the backward pass
 BAND = 16  # second tokens whose table rows do
 SHARD = 64  # the fewest samples that are worth a thread
+WIDEST = 1024  # a row of the stream is compiled as one vector
 
 
 def suits(settings: Settings) -> bool:
-    whole_tiles = settings.width % COLUMNS == settings.mlp % COLUMNS == 0
-    return settings.device == "cpu" and settings.layers == 2 and whole_tiles
+    whole_vectors = settings.width % 32 == settings.mlp % 32 == settings.width // settings.heads % 2 == 0
+    return settings.device == "cpu" and settings.layers == 2 and settings.width <= WIDEST and whole_vectors
 
 
 class Lane:
-    """One thread's network, and the gradient of its shard."""
+    """One thread's network, for chunks of one size, and the gradient of its shard."""
 
-    def __init__(self, settings: Settings, model: Transformer) -> None:
-        self.p, self.space = settings.p, Workspace(settings.precision == "mixed")
+    def __init__(self, settings: Settings, model: Transformer, size: int) -> None:
+        self.p, products = settings.p, Products(settings.precision == "mixed")
         self.gradient = torch.zeros(sum(x.numel() for x in model.parameters()))
         gradients = model.views(self.gradient)
         parameters = {
             name: Parameter(value.detach().numpy(), gradients[name].numpy()) for name, value in model.named_parameters()
         }
-        self.first = FirstLayer(self.space, parameters, settings.heads)
-        self.last = LastLayer(self.space, parameters, settings.heads)
+        self.tokens, self.labels = zeros(size, 2, dtype=np.int64), zeros(size, dtype=np.int64)
+        self.totals = np.zeros(2)
+        with Tape() as self.refresh:
+            first, last = (layer(products, parameters, settings.heads) for layer in (FirstLayer, LastLayer))
+        with Tape() as self.forward:
+            self.logits = last(first(self.tokens))
+            d = zeros(*self.logits.shape)
+            cross_entropy(self.logits, self.labels, 1 / settings.train_size, d, self.totals)
+        with Tape() as self.begin:
+            clear(self.gradient.numpy())
+        with Tape() as self.backward:
+            first.back(last.back(d))
+        with Tape() as self.finish:
+            first.finish()
+            last.finish()
 
-    def refresh(self) -> None:
-        self.first.refresh()
-        self.last.refresh()
+    def read(self, chunk: Examples) -> None:
+        """The forward pass. Rows beyond the chunk's end count for nothing."""
+        n = len(chunk.labels)
+        np.add(chunk.pairs, (0, self.p), out=self.tokens[:n])
+        self.labels[:n], self.labels[n:], self.tokens[n:] = chunk.labels, -1, 0
+        self.forward()
 
-    def logits(self, pairs: Array) -> Array:
-        return self.last(self.first(pairs + (0, self.p)))  # noqa: RUF005 (an array, not a tuple)
-
-    @np.errstate(over="ignore", invalid="ignore")  # the trainer reports a run that diverges
-    def score(self, chunks: list[Examples], weight: float | None) -> Score:
-        """With a weight, also the gradient of the loss times that weight."""
+    def score(self, chunks: list[Examples], learn: bool) -> Score:
         self.refresh()
-        if weight:
-            self.gradient.numpy().fill(0)
-        loss, right = 0.0, 0
-        for pairs, labels in chunks:
-            logits = self.logits(pairs)
-            odds = self.space("odds", len(labels), self.p, dtype=np.float64)
-            more, hits = cross_entropy(logits, labels, weight or 0.0, odds)
-            loss, right = loss + more, right + hits
-            if weight:
-                self.first.back(self.last.back(logits))
-        if weight:
-            self.first.finish()
-            self.last.finish()
-        return Score(loss, right)
+        self.totals.fill(0)
+        if learn:
+            self.begin()
+        for chunk in chunks:
+            self.read(chunk)
+            if learn:
+                self.backward()
+        if learn:
+            self.finish()
+        return Score(float(self.totals[0]), int(self.totals[1]))
 
 
 class FusedEngine:
     def __init__(self, settings: Settings, model: Transformer, parts: Mapping[str, Examples]) -> None:
         threads = max(1, min(settings.threads, settings.train_size // SHARD))
-        self.lanes = [Lane(settings, model) for _ in range(threads)]
+        shard = ceil(settings.train_size / threads)
+        self.size = 2 * ceil(shard / max(1, round(shard / CHUNK)) / 2)  # even, for bfloat16
+        self.lanes = [Lane(settings, model, self.size) for _ in range(threads)]
         self.gradient = self.lanes[0].gradient
-        self.sizes = {name: len(part.labels) for name, part in parts.items()}
-        self.shards = {name: _shards(part, threads) for name, part in parts.items()}
+        self.shards = {name: [self._chunks(x) for x in _shards(part, threads)] for name, part in parts.items()}
         self.pool = ThreadPoolExecutor(threads)
 
+    def _chunks(self, examples: Examples) -> list[Examples]:
+        return [examples.at(slice(i, i + self.size)) for i in range(0, len(examples.labels), self.size)]
+
     def score(self, part: str, learn: bool = False) -> Score:
-        weight = 1 / self.sizes[part] if learn else None
         (lane, chunks), *others = zip(self.lanes, self.shards[part], strict=True)
-        waiting = [self.pool.submit(other.score, shard, weight) for other, shard in others]
-        scores = [lane.score(chunks, weight), *(future.result() for future in waiting)]
+        waiting = [self.pool.submit(other.score, shard, learn) for other, shard in others]
+        scores = [lane.score(chunks, learn), *(future.result() for future in waiting)]
         if learn:
             for other, _ in others:
                 self.gradient += other.gradient
         return Score(sum(score.loss for score in scores), sum(score.right for score in scores))
 
     def logits(self, examples: Examples) -> Tensor:
-        lane = self.lanes[0]
+        lane, rows = self.lanes[0], []
         lane.refresh()
-        return torch.tensor(lane.logits(examples.pairs)[:, : lane.p])
+        for chunk in self._chunks(examples):
+            lane.read(chunk)
+            rows.append(torch.tensor(lane.logits[: len(chunk.labels), : lane.p]))
+        return torch.cat(rows)
 
 
-def _shards(examples: Examples, threads: int) -> list[list[Examples]]:
-    """Each thread's chunks, ordered so that neighbours use the same table rows."""
+def _shards(examples: Examples, threads: int) -> list[Examples]:
+    """Ordered so that neighbours use the same table rows."""
     a, b = examples.pairs.T
-    shards = np.array_split(np.lexsort((b, a, b // BAND)), threads)
-    return [
-        [examples.at(rows) for rows in np.array_split(shard, max(1, round(len(shard) / CHUNK))) if len(rows)]
-        for shard in shards
-    ]
+    return [examples.at(rows) for rows in np.array_split(np.lexsort((b, a, b // BAND)), threads)]

@@ -2,15 +2,21 @@
 
 Up to its GELU, the first layer is a weighted sum of table rows: attention's output projection is linear, and so are
 the layer norm (up to one scale per row) and the MLP's first product. The last layer is needed at one position only.
+
+A layer records four things in turn: what follows from the weights alone (when it is made), a chunk's forward pass, its
+backward pass, and `finish`, which passes on the gradients that all the chunks have gathered.
 """
 
 from collections.abc import Mapping
-
-import numpy as np
+from operator import add, sub
 
 from . import attention
+from .attention import VALUE
+from .elementwise import accumulate, clear, copy, each
 from .layers import Gelu, Linear, Norm, Parameter
-from .products import Array, Workspace, padded
+from .products import LANES, Products
+from .tape import Array, kernel, zeros
+from .vectors import View, loop
 
 Parameters = Mapping[str, Parameter]
 
@@ -19,132 +25,137 @@ def _affine(parameters: Parameters, name: str) -> tuple[Parameter, Parameter]:
     return parameters[f"{name}weight"], parameters[f"{name}bias"]
 
 
-def _scratch(space: Workspace, name: str, *shape: int) -> Parameter:
-    return Parameter(space(name, *shape), space(f"{name} gradient", *shape))
+def _by_position(x: Array) -> Array:
+    return x.reshape(2, -1, *x.shape[1:])
+
+
+@kernel
+def _centre(rows: View, gain: View, gained: View) -> None:
+    for i in loop(len(rows)):
+        rows[i] -= rows[i].mean()
+        gained[i] = rows[i] * gain[:]
+
+
+@kernel
+def _centre_back(rows: View, gain: View, d_gained: View, d_gain: View, d: View) -> None:
+    for i in loop(len(rows)):
+        d_gain[:] += d_gained[i] * rows[i]
+        both = d[i] + d_gained[i] * gain[:]
+        d[i] = both - both.mean()
+
+
+class Tables:
+    """For each (position, token): its queries and keys, and what each head adds to the stream and to the MLP's input."""
+
+    def __init__(self, products: Products, parameters: Parameters, heads: int) -> None:
+        self.token, self.position = parameters["token.weight"], parameters["position.weight"]
+        self.project = Linear(products, *_affine(parameters, "layers.0.self_attn.in_proj_"))
+        merge, self.merge_bias = _affine(parameters, "layers.0.self_attn.out_proj.")
+        self.gain, self.shift = _affine(parameters, "layers.0.norm1.")
+        up, self.up_bias = _affine(parameters, "layers.0.linear1.")
+        (p, width), mlp = self.token.value.shape, len(up.value)
+        size, rows = width // heads, 2 * p * (heads + 1)
+        self.merges = [Linear(products, merge.at(..., slice(h * size, (h + 1) * size))) for h in range(heads)]
+        self.up = Linear(products, up)
+
+        embedded = each(add, zeros(2, p, width), self.token.value, self.position.value[:, None]).reshape(-1, width)
+        self.qkv = Parameter(self.project(embedded).reshape(-1, 3, heads, size), zeros(2 * p, 3, heads, size))
+        self.stream = Parameter.zeros(2 * p, heads + 1, width)
+        for h, linear in enumerate(self.merges):
+            linear(self.qkv.value[:, VALUE, h], out=self.stream.value[:, h])
+        each(add, self.stream.value[:, heads], embedded, self.merge_bias.value)
+
+        # The MLP's input is the stream's rows times the norm's gain, then the norm's shift, then 0 to make them even.
+        gained = zeros(rows + 2, width)
+        _centre(self.stream.value.reshape(rows, width), self.gain.value, gained)
+        copy(gained[rows], self.shift.value)
+        hidden, self._d_hidden = self.up(gained), zeros(rows + 2, mlp)
+        self.hidden = Parameter(*(x[:rows].reshape(2 * p, heads + 1, mlp) for x in (hidden, self._d_hidden)))
+        self.bias = Parameter(each(add, hidden[rows], hidden[rows], self.up_bias.value), self._d_hidden[rows])
+        for gradient in (self.qkv.grad, self.stream.grad, self._d_hidden):
+            clear(gradient)
+
+    def finish(self) -> None:
+        copy(self.up_bias.grad, self.bias.grad)
+        d_gained, d = self.up.back(self._d_hidden), self.stream.grad
+        accumulate(self.shift.grad, d_gained[-2])
+        rows, d_rows = (x.reshape(-1, d.shape[2]) for x in self.stream)
+        _centre_back(rows, self.gain.value, d_gained, self.gain.grad, d_rows)
+        accumulate(self.merge_bias.grad, d[:, -1])
+        for h, linear in enumerate(self.merges):
+            linear.back(d[:, h], out=self.qkv.grad[:, VALUE, h])
+        d_embedded = _by_position(self.project.back(self.qkv.grad.reshape(len(d), -1), d[:, -1]))
+        accumulate(self.token.grad, d_embedded)
+        accumulate(self.position.grad[:, None], d_embedded)
 
 
 class FirstLayer:
-    """`refresh` builds the tables, `back` gathers their gradients chunk by chunk, and `finish` passes those on."""
-
-    def __init__(self, space: Workspace, parameters: Parameters, heads: int) -> None:
-        self.space, self.heads = space, heads
-        self.token, self.position = parameters["token.weight"], parameters["position.weight"]
-        self.project = Linear(space, *_affine(parameters, "layers.0.self_attn.in_proj_"))
-        self.merge, self.merge_bias = _affine(parameters, "layers.0.self_attn.out_proj.")
-        self.norm1 = Norm(space, *_affine(parameters, "layers.0.norm1."))
-        up, self.up_bias = _affine(parameters, "layers.0.linear1.")
-        self.up = Linear(space, up)
-        self.gelu = Gelu(space, _scratch(space, "folded bias", len(up.value)))
-        self.down = Linear(space, *_affine(parameters, "layers.0.linear2."))
-        self.norm2 = Norm(space, *_affine(parameters, "layers.0.norm2."))
-
-        (p, width), mlp = self.token.value.shape, len(up.value)
-        self.d_qkv = space("qkv gradient", 2 * p, 3, heads, width // heads)
-        self.stream = _scratch(space, "stream", 2 * p, heads + 1, width)
-        # The MLP's input is the stream's rows times the norm's gain, then one row for the norm's shift.
-        self.gained = space("gained", 2 * p * (heads + 1) + 1, width)
-        self.d_hidden = space("hidden gradient", len(self.gained), mlp)
-
-    def _by_head(self, matrix: Array) -> Array:
-        """Split the columns of a matrix among the heads, as a view indexed by [head, row, channel]."""
-        return matrix.reshape(len(matrix), self.heads, -1).transpose(1, 0, 2)
-
-    def refresh(self) -> None:
-        for linear in (self.project, self.up, self.down):
-            linear.refresh()
-        stream = self.stream.value
-        embedded = (self.token.value + self.position.value[:, None]).reshape(len(stream), -1)
-        self.qkv = self.project(embedded).reshape(self.d_qkv.shape)
-        np.matmul(self._by_head(self.qkv[:, 2]), self._by_head(self.merge.value).mT, out=stream[:, :-1].swapaxes(0, 1))
-        np.add(embedded, self.merge_bias.value, out=stream[:, -1])
-        stream -= stream.mean(axis=2, keepdims=True)
-        np.multiply(stream, self.norm1.gain.value, out=self.gained[:-1].reshape(stream.shape))
-        self.gained[-1] = self.norm1.shift.value
-        hidden = self.up(self.gained)
-        np.add(hidden[-1], self.up_bias.value, out=self.gelu.bias.value)
-        shape = (*stream.shape[:2], -1)
-        self.hidden = Parameter(hidden[:-1].reshape(shape), self.d_hidden[:-1].reshape(shape))
-        for gradient in (self.d_qkv, self.stream.grad, self.hidden.grad, self.gelu.bias.grad):
-            gradient.fill(0)
+    def __init__(self, products: Products, parameters: Parameters, heads: int) -> None:
+        self.tables, self.heads = Tables(products, parameters, heads), heads
+        self.norm1, self.gelu = Norm(self.tables.gain, self.tables.shift), Gelu(self.tables.bias)
+        self.down = Linear(products, *_affine(parameters, "layers.0.linear2."))
+        self.norm2 = Norm(*_affine(parameters, "layers.0.norm2."))
+        self.finish = self.tables.finish
 
     def __call__(self, tokens: Array) -> Array:
-        self._tokens, self._shares = tokens, self.space("shares", len(tokens), 2, self.heads + 1)
-        attention.share(self.qkv, tokens, self._shares)
-        x = self.norm1(self._mix(self.stream.value, "mixed stream"))
-        return self.norm2(self.down(self.gelu(self._mix(self.hidden.value, "mixed hidden"), self.norm1.scale), onto=x))
+        """All the first positions, then all the second."""
+        self._tokens, self._shares = tokens, zeros(2, len(tokens), self.heads + 1)
+        self._shares[0, :, -1] = 1
+        attention.share(self.tables.qkv.value, tokens, self._shares)
+        x = self.norm1(self._mix(self.tables.stream.value))
+        return self.norm2(self.down(self.gelu(self._mix(self.tables.hidden.value), self.norm1.scale), x))
 
-    def _mix(self, table: Array, name: str) -> Array:
-        attention.mix(table, self._tokens, self._shares, out := self.space(name, 2 * len(self._tokens), table.shape[2]))
+    def _mix(self, table: Array) -> Array:
+        out = zeros(2 * len(self._tokens), table.shape[2])
+        attention.mix(table, self._tokens, self._shares, _by_position(out))
         return out
 
     def back(self, d: Array) -> None:
-        tokens, shares, pull = self._tokens, self._shares, self.space("pull", len(d))
-        (d_shares := self.space("shares gradient", *shares.shape)).fill(0)
-        d_hidden = self.gelu.back(self.down.back(self.norm2.back(d)))
-        attention.mix_back(self.hidden.value, tokens, shares, d_hidden, self.hidden.grad, d_shares, pull)
-        self.norm1.back(d, pull)
-        attention.mix_back(self.stream.value, tokens, shares, d, self.stream.grad, d_shares, pull)
-        attention.share_back(self.qkv, tokens, shares, d_shares, self.d_qkv)
+        tables, tokens, shares, pull = self.tables, self._tokens, self._shares, zeros(len(d))
+        clear(d_shares := zeros(*shares.shape))
 
-    def finish(self) -> None:
-        stream, d = self.stream
-        self.d_hidden[-1] = self.up_bias.grad[:] = self.gelu.bias.grad
-        d_gained = self.up.back(self.d_hidden)
-        self.norm1.shift.grad[:] += d_gained[-1]
-        d_gained = d_gained[:-1].reshape(stream.shape)
-        self.norm1.gain.grad[:] += np.einsum("rhj,rhj->j", d_gained, stream)
-        d_gained *= self.norm1.gain.value
-        d += d_gained
-        d -= d.mean(axis=2, keepdims=True)
-        d_heads, d_residual = d[:, :-1].swapaxes(0, 1), d[:, -1]
-        d_residual.sum(axis=0, out=self.merge_bias.grad)
-        np.matmul(d_heads.mT, self._by_head(self.qkv[:, 2]), out=self._by_head(self.merge.grad))
-        np.matmul(d_heads, self._by_head(self.merge.value), out=self.d_qkv[:, 2].swapaxes(0, 1))
-        d_embedded = self.project.back(self.d_qkv.reshape(len(d), -1)) + d_residual
-        d_embedded = d_embedded.reshape(2, *self.token.value.shape)
-        d_embedded.sum(axis=0, out=self.token.grad)
-        d_embedded.sum(axis=1, out=self.position.grad)
+        def mix_back(table: Parameter, d: Array) -> None:
+            attention.mix_back(table.value, tokens, shares, _by_position(d), table.grad, d_shares, _by_position(pull))
+
+        mix_back(tables.hidden, self.gelu.back(self.down.back(self.norm2.back(d))))
+        mix_back(tables.stream, self.norm1.back(d, pull))
+        attention.share_back(tables.qkv.value, tokens, shares, d_shares, tables.qkv.grad)
 
 
 class LastLayer:
     """From both positions to the logits. Keys enter by their difference alone, so their bias drops out."""
 
-    def __init__(self, space: Workspace, parameters: Parameters, heads: int) -> None:
-        self.space, self.heads = space, heads
+    def __init__(self, products: Products, parameters: Parameters, heads: int) -> None:
+        self.heads = heads
         weight, bias = _affine(parameters, "layers.1.self_attn.in_proj_")
         width = weight.value.shape[1]
-        self.query = Linear(space, weight.rows(0, width), bias.rows(0, width))
-        self.value = Linear(space, weight.rows(2 * width, 3 * width), bias.rows(2 * width, 3 * width))
-        self.gaps = Linear(space, weight.rows(width, 3 * width))
-        self.merge = Linear(space, *_affine(parameters, "layers.1.self_attn.out_proj."))
-        self.norm1 = Norm(space, *_affine(parameters, "layers.1.norm1."))
+        self.query = Linear(products, weight.at(slice(width)), bias.at(slice(width)))
+        self.value = Linear(products, weight.at(slice(-width, None)), bias.at(slice(-width, None)))
+        self.gaps = Linear(products, weight.at(slice(width, None)))
+        self.merge = Linear(products, *_affine(parameters, "layers.1.self_attn.out_proj."))
+        self.norm1 = Norm(*_affine(parameters, "layers.1.norm1."))
         up, up_bias = _affine(parameters, "layers.1.linear1.")
-        self.up, self.gelu = Linear(space, up), Gelu(space, up_bias)
-        self.down = Linear(space, *_affine(parameters, "layers.1.linear2."))
-        self.norm2 = Norm(space, *_affine(parameters, "layers.1.norm2."))
-        self.norm = Norm(space, *_affine(parameters, "norm."))
+        self.up, self.gelu = Linear(products, up), Gelu(up_bias)
+        self.down = Linear(products, *_affine(parameters, "layers.1.linear2."))
+        self.norm2, self.norm = Norm(*_affine(parameters, "layers.1.norm2.")), Norm(*_affine(parameters, "norm."))
 
+        # Further classes, which never win, make the logits whole vectors.
         self.unpadded = _affine(parameters, "head.")
-        classes = padded(len(self.unpadded[0].value))
-        self.padded = _scratch(space, "head", classes, width), _scratch(space, "head bias", classes)
-        self.head = Linear(space, *self.padded)
-
-    def refresh(self) -> None:
+        classes = -(-len(self.unpadded[0].value) // LANES) * LANES
+        self.padded = Parameter.zeros(classes, width), Parameter.zeros(classes)
+        self.padded[1].value.fill(-1e30)
         for true, wide in zip(self.unpadded, self.padded, strict=True):
-            wide.value[: len(true.value)] = true.value
-            wide.grad.fill(0)
-        for linear in (self.query, self.value, self.gaps, self.merge, self.up, self.down, self.head):
-            linear.refresh()
+            copy(wide.value[: len(true.value)], true.value)
+            clear(wide.grad)
+        self.head = Linear(products, *self.padded)
 
     def __call__(self, both: Array) -> Array:
-        n = len(both) // 2
-        self._both, gap, x = both, both[:n], both[n:]
-        gap -= x
-        query, gaps, value = self.query(x), self.gaps(gap), self.value(x)
-        self._saved = query, gaps, self.space("last shares", n, self.heads)
+        self._both, (first, x) = both, _by_position(both)
+        query, gaps, value = self.query(x), self.gaps(each(sub, first, first, x)), self.value(x)
+        self._saved = query, gaps, zeros(len(x), self.heads)
         attention.attend(*self._by_head(value))
-        x = self.norm1(self.merge(value, onto=x))
-        return self.head(self.norm(self.norm2(self.down(self.gelu(self.up(x)), onto=x))))
+        x = self.norm1(self.merge(value, x))
+        return self.head(self.norm(self.norm2(self.down(self.gelu(self.up(x)), x))))
 
     def _by_head(self, value: Array) -> tuple[Array, Array, Array, Array]:
         (query, gaps, shares), n, heads = self._saved, len(value), self.heads
@@ -152,14 +163,14 @@ class LastLayer:
 
     def back(self, d: Array) -> Array:
         d = self.norm2.back(self.norm.back(self.head.back(d)))
-        d = self.norm1.back(self.up.back(self.gelu.back(self.down.back(d)), onto=d))
+        d = self.norm1.back(self.up.back(self.gelu.back(self.down.back(d)), d))
         d_value = self.merge.back(d)
         attention.attend_back(*self._by_head(d_value))
         d_query, d_gaps, _ = self._saved
-        d_second = self.query.back(d_query, onto=self.value.back(d_value, out=d, onto=d))
-        d_second -= self.gaps.back(d_gaps)
+        d_second = self.query.back(d_query, self.value.back(d_value, d, out=d))
+        each(sub, d_second, d_second, self.gaps.back(d_gaps))
         return self._both  # whose halves the last two products overwrote
 
     def finish(self) -> None:
         for true, wide in zip(self.unpadded, self.padded, strict=True):
-            true.grad[:] = wide.grad[: len(true.grad)]
+            copy(true.grad, wide.grad[: len(true.grad)])

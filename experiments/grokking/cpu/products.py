@@ -2,136 +2,105 @@
 
 A step is hundreds of products small enough to stay in cache. At that size a library's call overhead, its copies of
 transposed operands and its bfloat16 results are a large share of the time; here there are none of the three.
+
+Operands are 32-bit words: one float32, or (as int32) two bfloat16 that are neighbours along the summed axis.
 """
 
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
-import torch
-from numba import njit
 
-from .tile import COLUMNS, ROWS, tile
+from .elementwise import each
+from .tape import FEATURES, Array, kernel, zeros
+from .vectors import Value, View, call, loop, spans, total
 
-Array = np.ndarray
+NATIVE_BF16 = FEATURES.get("avx512bf16", False)
 
-# Kernels allocate nothing, so they do without reference counts (`_nrt`), which would cost more than a row's work.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz"}, "_nrt": False}
-kernel: Any = njit(cache=True, nogil=True, **_OPTIONS)
-
-
-@kernel
-def _multiply(left: Array, panels: Array, bias: Array, onto: Array, add: bool, out: Array) -> None:
-    for j in range(len(panels)):
-        for i in range(0, len(left), ROWS):
-            tile(left, i, panels[j], bias, onto, add, out, j * COLUMNS)  # pyright: ignore[reportCallIssue]
+# A tile of ROWS x 2 vectors of sums stays in registers: 16 of AVX-512's 32, or 12 of AVX2's 16.
+ROWS, LANES = (8, 16) if FEATURES.get("avx512f") else (6, 8)
 
 
-@kernel
-def _pair(low: int, high: int) -> np.uint32:
-    """Round the bits of two float32 to the nearest bfloat16, in one word."""
-    return np.uint32(np.uint32(low + 0x8000) >> 16 | (high + 0x8000) & 0xFFFF0000)
+def _multiply_add(sums: Value, factor: Value, words: Value) -> Value:
+    if words.dtype == "float32":
+        return sums + factor * words
+    lanes = range(words.lanes)
+    whole = [x.pick([i % (x.lanes or 1) for i in range(LANES)]) for x in (sums, words, factor)]
+    return call("llvm.x86.avx512bf16.dpbf16ps.512", whole[0].code.type, *whole).pick(lanes)
 
 
 @kernel
-def _pair_columns(bits: Array, out: Array) -> None:
-    for i in range(len(bits)):
-        for j in range(bits.shape[1] // 2):
-            out[i, j] = _pair(bits[i, 2 * j], bits[i, 2 * j + 1])
-        if bits.shape[1] % 2:
-            out[i, -1] = _pair(bits[i, -1], 0)
+def _multiply(left: View, right: View, out: View, *addends: View) -> None:
+    for columns in spans(out.shape[1], 2 * LANES):
+        for rows in spans(len(out), ROWS):
+            tile = [(i, j, total(j.size)) for i in rows for j in columns.split(LANES)]
+            for i, j, _ in tile:
+                out.prefetch(i, j)
+            for k in loop(len(right)):
+                for i, j, sums in tile:
+                    sums[:] = _multiply_add(sums[:], left[i, k], right[k, j])
+            for i, j, sums in tile:
+                out[i, j] = sum((x[i, j] for x in addends), sums[:])
 
 
 @kernel
-def _pair_rows(bits: Array, out: Array) -> None:
-    for i in range(len(bits) // 2):
-        for j in range(bits.shape[1]):
-            out[i, j] = _pair(bits[2 * i, j], bits[2 * i + 1, j])
-    if len(bits) % 2:
-        for j in range(bits.shape[1]):
-            out[-1, j] = _pair(bits[-1, j], 0)
+def _transpose(words: View, out: View) -> None:
+    for j in spans(out.shape[1], 8):
+        for i in loop(len(out)):
+            out[i, j] = words[i, j]
 
 
-@kernel
-def _pair_and_cut(bits: Array, panels: Array) -> None:
-    """`_pair_rows`, then `_cut`, in one pass."""
-    for k in range(panels.shape[1]):
-        low, high = bits[2 * k], bits[min(2 * k + 1, len(bits) - 1)]
-        present = np.uint32(0xFFFFFFFF if 2 * k + 1 < len(bits) else 0)
-        for j in range(len(panels)):
-            for c in range(COLUMNS):
-                at = np.uint64(j * COLUMNS + c)
-                panels[j, k, c] = _pair(low[at], high[at] & present)
+def _rounded_bits(x: Value) -> Value:
+    """The upper half is the nearest bfloat16."""
+    return x.cast("bitcast", "int32") + 0x8000
 
 
-@kernel
-def _cut(words: Array, panels: Array) -> None:
-    for k in range(len(words)):
-        for j in range(len(panels)):
-            for c in range(COLUMNS):
-                panels[j, k, c] = words[k, np.uint64(j * COLUMNS + c)]  # unsigned, so numba need not wrap it
+def _half(x: Value) -> Value:
+    return (_rounded_bits(x) >> 16).cast("trunc", "int16")
 
 
-@kernel
-def _cut_transposed(words: Array, panels: Array) -> None:
-    for j in range(len(panels)):
-        for c in range(0, COLUMNS, 8):
-            for k in range(words.shape[1]):
-                for near in range(8):
-                    panels[j, k, c + near] = words[j * COLUMNS + c + near, k]
+def _pair(low: Value, high: Value) -> Value:
+    return _rounded_bits(low) >> 16 | _rounded_bits(high) & -0x10000
 
 
-def padded(columns: int) -> int:
-    """The next width that products accept."""
-    return -(-columns // COLUMNS) * COLUMNS
-
-
-class Workspace:
-    """One thread's reusable arrays, and products that use them. Widths of results are multiples of COLUMNS."""
+class Products:
+    """Operands have contiguous rows, or contiguous columns. In mixed precision the summed axis is of even length."""
 
     def __init__(self, mixed: bool) -> None:
         self.mixed = mixed
-        self._memory: dict[Hashable, Array] = {}
-        self._views: dict[Hashable, Array] = {}
+        self._scratch: dict[Hashable, Array] = {}
 
-    def __call__(self, name: Hashable, *shape: int, dtype: type = np.float32) -> Array:
-        """The array of that name, in that shape. It holds whatever its last user left."""
-        view = self._views.get((name, shape))
-        if view is None:
-            size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-            if name not in self._memory or len(self._memory[name]) < size:
-                self._memory[name] = torch.zeros(size, dtype=torch.uint8).numpy()  # torch aligns to cache lines
-                self._views = {key: old for key, old in self._views.items() if key[0] != name}  # pyright: ignore
-            view = self._views[name, shape] = self._memory[name][:size].view(dtype).reshape(shape)
-        return view
+    def prepare(self, right: Array) -> Array:
+        """Lay out a right operand, for any number of products."""
+        words = self._words(right.T, None if _by_rows(right) else "right").T
+        if not _by_rows(words):
+            _transpose(words, words := _padded(*words.shape, words.dtype.type))
+        return words
 
-    def pack(self, name: Hashable, right: Array) -> Array:
-        """Lay out a right operand, which is contiguous or the transpose of that, for any number of products."""
-        depth, dtype = ((len(right) + 1) // 2, np.uint32) if self.mixed else (len(right), np.float32)
-        panels = self(name, right.shape[1] // COLUMNS, depth, COLUMNS, dtype=dtype)
-        if not right.flags.c_contiguous:
-            _cut_transposed(self._words(right.T), panels)
-        elif self.mixed:
-            _pair_and_cut(right.view(np.uint32), panels)
-        else:
-            _cut(right, panels)
-        return panels
-
-    def multiply(
-        self, left: Array, panels: Array, out: Array, onto: Array | None = None, bias: Array | None = None
-    ) -> Array:
-        """out = left @ right + onto + bias, where `onto` may be `out`."""
-        bias = self("zeros", out.shape[1]) if bias is None else bias
-        _multiply(self._words(left), panels, bias, out if onto is None else onto, onto is not None, out)
+    def multiply(self, left: Array, right: Array, out: Array, *addends: Array) -> Array:
+        """out = left @ right + the addends, which broadcast, and of which one may be `out`."""
+        if right.dtype == np.float32:
+            right = self._words(right.T, "right").T
+        _multiply(self._words(left, "left"), right, out, *(np.broadcast_to(x, out.shape) for x in addends))
         return out
 
-    def _words(self, matrix: Array) -> Array:
-        """The matrix as `tile` reads it, for a sum along its rows."""
+    def _words(self, matrix: Array, use: str | None) -> Array:
+        """The matrix as words, for a sum along its rows. They last until the next call for the same use."""
         if not self.mixed:
             return matrix
-        rows, depth = len(matrix), (matrix.shape[1] + 1) // 2
-        if matrix.flags.c_contiguous:
-            _pair_columns(matrix.view(np.uint32), words := self("words", rows, depth, dtype=np.uint32))
-            return words
-        _pair_rows(matrix.T.view(np.uint32), words := self("words", depth, rows, dtype=np.uint32))
-        return words.T
+        rows, depth = len(matrix), matrix.shape[1] // 2
+        shape = (rows, depth) if _by_rows(matrix) else (depth, rows)
+        words = _padded(*shape, np.int32)
+        if use:
+            words = self._scratch.setdefault((use, shape), words)
+        if _by_rows(matrix):
+            return each(_half, words.view(np.int16), matrix).view(np.int32)
+        return each(_pair, words, matrix.T[::2], matrix.T[1::2]).T
+
+
+def _by_rows(matrix: Array) -> bool:
+    return matrix.strides[1] == matrix.itemsize
+
+
+def _padded(rows: int, columns: int, dtype: type) -> Array:
+    """With rows a cache line further apart, so that a column does not crowd into a few cache sets."""
+    return zeros(rows, columns + 16, dtype=dtype)[:, :columns]
