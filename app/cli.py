@@ -13,6 +13,7 @@ from .console import err
 
 EXTRAS = {
     "torch": "experiments",
+    "llvmlite": "experiments",
     "numba": "experiments",
     "sklearn": "experiments",
     "transformers": "experiments",

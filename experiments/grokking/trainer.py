@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from io import BytesIO
 from math import isfinite
 
@@ -44,9 +45,12 @@ class Trainer:
             self.weights.copy_(state["weights"])
             self.moments.copy_(state["moments"])
             self.step, self.history = state["step"], History(**state["history"])
-        kind = fused.FusedEngine if fused.suits(settings) else PortableEngine
-        self.engine: Engine = kind(settings, self.model, self.parts)
         self._detect()
+
+    @cached_property
+    def engine(self) -> Engine:
+        kind = fused.FusedEngine if fused.suits(self.settings) else PortableEngine
+        return kind(self.settings, self.model, self.parts)
 
     def checkpoint(self) -> bytes:
         state = {"weights": self.weights, "moments": self.moments, "step": self.step, "history": asdict(self.history)}

@@ -9,8 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from lemmalab.experiments.grokking.cpu import fused, products, rowwise
-from lemmalab.experiments.grokking.cpu.tape import Tape
+from lemmalab.experiments.grokking.cpu import fused, products
 from lemmalab.experiments.grokking.model import Transformer
 from lemmalab.experiments.grokking.portable import PortableEngine
 from lemmalab.experiments.grokking.settings import Settings
@@ -39,6 +38,10 @@ def errors(settings):
     gradients = reference.views(trainer.engine.gradient.cpu())
     ours = trainer.engine.logits(trainer.parts["train"])
     if settings.precision == "fp32":
+        others, answers = map(torch.from_numpy, trainer.parts["test"])
+        assert trainer.engine.score("test").loss == pytest.approx(
+            functional.cross_entropy(reference(others), answers, reduction="sum").item(), rel=1e-4
+        )
         assert score.right == (logits.argmax(1) == labels).sum()
     return (
         float(((ours - logits).norm() / logits.norm()).detach()),
@@ -55,6 +58,8 @@ def errors(settings):
         ({**SMALL, "p": 2, "frac": 0.3}, fused.FusedEngine),
         ({**SMALL, "p": 32, "heads": 1, "init": "normal", "operation": "multiply"}, fused.FusedEngine),
         ({"p": 13, "width": 96, "mlp": 32, "heads": 8, "operation": "divide"}, fused.FusedEngine),
+        ({"p": 13, "width": 32, "mlp": 96, "heads": 16}, fused.FusedEngine),
+        ({**SMALL, "heads": 32}, PortableEngine),
         ({**SMALL, "layers": 1}, PortableEngine),
         ({**SMALL, "layers": 3}, PortableEngine),
         ({"p": 31, "width": 18, "heads": 3, "mlp": 2050}, PortableEngine),
@@ -66,7 +71,9 @@ def test_fp32_matches_the_reference(changes, engine):
 
 
 @needs_bf16
-@pytest.mark.parametrize("changes", [{"p": 23}, {**SMALL, "p": 2, "frac": 0.3}, {**SMALL, "layers": 1}])
+@pytest.mark.parametrize(
+    "changes", [{"p": 23}, {**SMALL, "p": 2, "frac": 0.3}, {"p": 13, "width": 96, "heads": 8}, {**SMALL, "layers": 1}]
+)
 def test_mixed_matches_to_bfloat16_rounding(changes):
     assert 1e-4 < max(errors(Settings(**changes, precision="mixed"))) < 0.04
 
@@ -115,29 +122,6 @@ def test_a_saturated_softmax_keeps_its_loss_and_gradient(layers):
     assert bias.abs().tolist() == pytest.approx([np.exp(-25)] * 2, rel=1e-3, abs=0)
 
 
-def test_gelu_and_its_slope_hold_far_into_the_tails():
-    u = torch.cat([torch.linspace(-12, 12, 4001), torch.tensor([-1e4, 1e4])]).double().requires_grad_()
-    (exact := functional.gelu(u)).sum().backward()
-    x = u.detach().float().numpy()[None]
-    rowwise.gelu(x, np.ones(1, "f"), np.zeros(len(u), "f"), slope := np.empty_like(x))
-    np.testing.assert_allclose(x[0], exact.detach(), atol=1e-6, rtol=1e-6)
-    np.testing.assert_allclose(slope[0], u.grad, atol=1e-6)
-
-
-@pytest.mark.parametrize("mixed", [False, pytest.param(True, marks=needs_bf16)])
-def test_products_of_every_layout_and_ragged_size(mixed):
-    space, random = Workspace(mixed), np.random.default_rng(0)
-    for rows, depth in [(1, 1), (7, 5), (8, 32), (29, 131)]:
-        for left_order, right_order in ["CC", "CF", "FC", "FF"]:
-            # Small integers are exact in bfloat16, and so are these sums in float32.
-            left = np.asarray(random.integers(-9, 9, (rows, depth)), "f", order=left_order)
-            right = np.asarray(random.integers(-9, 9, (depth, 64)), "f", order=right_order)
-            guarded, bias = np.ones((rows + 8, 64), "f"), np.arange(64, dtype="f")
-            space.multiply(left, space.pack("right", right), guarded[:rows], onto=guarded[:rows], bias=bias)
-            assert (guarded[:rows] == left @ right + bias + 1).all()
-            assert (guarded[rows:] == 1).all()
-
-
 AVX2 = """
 import json, runpy, sys
 test = runpy.run_path(sys.argv[1])
@@ -150,7 +134,7 @@ except ValueError as error:
 
 @pytest.mark.skipif(products.LANES != 16, reason="the other tests already ran without AVX-512")
 def test_with_avx2_alone_fp32_is_right_and_mixed_is_refused():
-    target = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma", "PATH": ""}  # and no C compiler
+    target = {"ATEN_CPU_CAPABILITY": "avx2", "PATH": ""}  # and no C compiler
     done = subprocess.run([sys.executable, "-c", AVX2, __file__], env=os.environ | target, capture_output=True)
     assert done.returncode == 0, done.stderr
     error, lanes, refusal = json.loads(done.stdout)

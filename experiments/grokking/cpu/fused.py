@@ -43,7 +43,8 @@ class Lane:
         self.tokens, self.labels = zeros(size, 2, dtype=np.int64), zeros(size, dtype=np.int64)
         self.totals = np.zeros(2)
         with Tape() as self.refresh:
-            first, last = (layer(products, parameters, settings.heads) for layer in (FirstLayer, LastLayer))
+            first = FirstLayer(products, parameters, settings.heads)
+            last = LastLayer(products, parameters, settings.heads)
         with Tape() as self.forward:
             self.logits = last(first(self.tokens))
             d = zeros(*self.logits.shape)

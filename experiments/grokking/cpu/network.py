@@ -45,7 +45,7 @@ def _centre_back(rows: View, gain: View, d_gained: View, d_gain: View, d: View) 
 
 
 class Tables:
-    """For each (position, token): its queries and keys, and what each head adds to the stream and to the MLP's input."""
+    """For each (position, token): queries and keys, and what each head adds to the stream and to the MLP's input."""
 
     def __init__(self, products: Products, parameters: Parameters, heads: int) -> None:
         self.token, self.position = parameters["token.weight"], parameters["position.weight"]

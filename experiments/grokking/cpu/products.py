@@ -23,9 +23,8 @@ ROWS, LANES = (8, 16) if FEATURES.get("avx512f") else (6, 8)
 def _multiply_add(sums: Value, factor: Value, words: Value) -> Value:
     if words.dtype == "float32":
         return sums + factor * words
-    lanes = range(words.lanes)
     whole = [x.pick([i % (x.lanes or 1) for i in range(LANES)]) for x in (sums, words, factor)]
-    return call("llvm.x86.avx512bf16.dpbf16ps.512", whole[0].code.type, *whole).pick(lanes)
+    return call("llvm.x86.avx512bf16.dpbf16ps.512", whole[0].code.type, *whole).pick(range(words.lanes))
 
 
 @kernel
@@ -73,7 +72,7 @@ class Products:
         """Lay out a right operand, for any number of products."""
         words = self._words(right.T, None if _by_rows(right) else "right").T
         if not _by_rows(words):
-            _transpose(words, words := _padded(*words.shape, words.dtype.type))
+            _transpose(words, words := _padded(words.shape, words.dtype.type))
         return words
 
     def multiply(self, left: Array, right: Array, out: Array, *addends: Array) -> Array:
@@ -89,7 +88,7 @@ class Products:
             return matrix
         rows, depth = len(matrix), matrix.shape[1] // 2
         shape = (rows, depth) if _by_rows(matrix) else (depth, rows)
-        words = _padded(*shape, np.int32)
+        words = _padded(shape, np.int32)
         if use:
             words = self._scratch.setdefault((use, shape), words)
         if _by_rows(matrix):
@@ -101,6 +100,7 @@ def _by_rows(matrix: Array) -> bool:
     return matrix.strides[1] == matrix.itemsize
 
 
-def _padded(rows: int, columns: int, dtype: type) -> Array:
+def _padded(shape: tuple[int, ...], dtype: type) -> Array:
     """With rows a cache line further apart, so that a column does not crowd into a few cache sets."""
+    rows, columns = shape
     return zeros(rows, columns + 16, dtype=dtype)[:, :columns]

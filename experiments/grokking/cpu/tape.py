@@ -1,6 +1,7 @@
 """Kernel calls are recorded once on a tape, which then runs as one native call, free of Python and its lock."""
 
 import ctypes
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -17,6 +18,8 @@ from .vectors import BUILDER, POINTER, TYPES, View
 binding.initialize_native_target()
 binding.initialize_native_asmprinter()
 CPU, FEATURES = binding.get_host_cpu_name(), binding.get_host_cpu_features()
+if os.environ.get("ATEN_CPU_CAPABILITY") == "avx2":  # torch's switch for doing without AVX-512
+    FEATURES.update({name: False for name in FEATURES if name.startswith(("avx512", "avx10"))})
 
 Array = np.ndarray
 _RECORDING: ContextVar["Tape"] = ContextVar("recording")

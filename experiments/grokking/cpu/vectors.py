@@ -19,39 +19,39 @@ TYPES |= {f"int{bits}": ir.IntType(bits) for bits in (8, 16, 32, 64)}
 POINTER: Any = ir.PointerType()
 
 
-def _operator(emit: Callable[[Any, Any, Any, bool], Any], reflected: bool = False) -> Callable[[Value, Any], Value]:
+def _operator(name: str, reflected: bool = False) -> Callable[[Value, Any], Value]:
     def apply(self: Value, other: Any) -> Value:
-        a, b = (x.code for x in _alike(other, self) if True) if reflected else (x.code for x in _alike(self, other))
-        return Value(emit(BUILDER.get(), a, b, self.dtype.startswith("float")))
+        builder, operands = BUILDER.get(), _alike(other, self) if reflected else _alike(self, other)
+        if self.real:  # a product and a sum may fuse, and nothing else is reordered
+            return Value(getattr(builder, f"f{name}")(*operands, flags=["contract"]))
+        return Value(getattr(builder, name)(*operands))
 
     return apply
 
 
-def _arithmetic(name: str, reflected: bool = False) -> Callable[[Value, Any], Value]:
-    return _operator(
-        lambda emit, a, b, real: getattr(emit, f"f{name}")(a, b, flags=["contract"]) if real else getattr(emit, name)(a, b),
-        reflected,
-    )
-
-
 def _comparison(sign: str) -> Callable[[Value, Any], Value]:
-    return _operator(lambda emit, a, b, real: (emit.fcmp_ordered if real else emit.icmp_signed)(sign, a, b))
+    def apply(self: Value, other: Any) -> Value:
+        compare = BUILDER.get().fcmp_ordered if self.real else BUILDER.get().icmp_signed
+        return Value(compare(sign, *_alike(self, other)))
+
+    return apply
 
 
 class Value:
     """A number or a vector. Numbers broadcast, and Python's take the type of the other operand."""
 
     def __init__(self, code: Any) -> None:
-        self.code, self.lanes = code, getattr(code.type, "count", None)
+        self.code, self.lanes = code, getattr(code.type, "count", 0)  # a number has none
         element = code.type.element if self.lanes else code.type
         self.dtype = next((name for name, kind in TYPES.items() if kind == element), "bool")
+        self.real = self.dtype.startswith("float")
 
-    __add__ = __radd__ = _arithmetic("add")
-    __mul__ = __rmul__ = _arithmetic("mul")
-    __sub__, __rsub__ = _arithmetic("sub"), _arithmetic("sub", reflected=True)
-    __truediv__, __rtruediv__ = _arithmetic("div"), _arithmetic("div", reflected=True)
-    __lshift__, __rshift__ = _arithmetic("shl"), _arithmetic("lshr")
-    __and__, __or__ = _arithmetic("and_"), _arithmetic("or_")
+    __add__ = __radd__ = _operator("add")
+    __mul__ = __rmul__ = _operator("mul")
+    __sub__, __rsub__ = _operator("sub"), _operator("sub", reflected=True)
+    __truediv__, __rtruediv__ = _operator("div"), _operator("div", reflected=True)
+    __lshift__, __rshift__ = _operator("shl"), _operator("lshr")
+    __and__, __or__ = _operator("and_"), _operator("or_")
     __lt__, __gt__, equals = _comparison("<"), _comparison(">"), _comparison("==")
 
     def __abs__(self) -> Value:
@@ -82,19 +82,20 @@ class Value:
         return (f"v{self.lanes}" if self.lanes else "") + self.dtype.replace("float", "f")
 
 
-def _type(dtype: str, lanes: int | None) -> Any:
+def _type(dtype: str, lanes: int) -> Any:
     return ir.VectorType(TYPES[dtype], lanes) if lanes else TYPES[dtype]
 
 
-def _alike(*operands: Any) -> list[Value]:
+def _alike(*operands: Any) -> list[Any]:
+    """The operands' code, broadcast to one length."""
     known = [x for x in operands if isinstance(x, Value)]
-    lanes = max(x.lanes or 0 for x in known)
+    lanes = max(x.lanes for x in known)
     values = [x if isinstance(x, Value) else constant(x, known[-1].dtype) for x in operands]
-    return [x.pick([0] * lanes) if lanes and not x.lanes else x for x in values]
+    return [(x.pick([0] * lanes) if lanes and not x.lanes else x).code for x in values]
 
 
 def constant(numbers: Any, dtype: str) -> Value:
-    return Value(_type(dtype, len(numbers) if isinstance(numbers, list) else None)(numbers))
+    return Value(_type(dtype, len(numbers) if isinstance(numbers, list) else 0)(numbers))
 
 
 def stack(numbers: Sequence[Value]) -> Value:
@@ -105,7 +106,7 @@ def stack(numbers: Sequence[Value]) -> Value:
 
 
 def where(condition: Value, then: Any, otherwise: Any) -> Value:
-    return Value(BUILDER.get().select(*(x.code for x in _alike(condition, then, otherwise))))
+    return Value(BUILDER.get().select(*_alike(condition, then, otherwise)))
 
 
 def call(name: str, returns: Any, *arguments: Value, flags: Sequence[str] = ()) -> Value:
@@ -170,10 +171,9 @@ class View:
 
     def __setitem__(self, index: Any, value: Any) -> None:
         first, lanes = self._locate(index)
-        assert not lanes or lanes == 1 or self.strides[-1] == self._itemsize
-        value = _alike(value, Value(_type(self.dtype, lanes)(None)))[0]
-        assert (value.dtype, value.lanes) == (self.dtype, lanes)
-        BUILDER.get().store(value.code, self._address(first), align=self._itemsize)
+        code, wanted = _alike(value, Value(_type(self.dtype, lanes)(None)))
+        assert code.type == wanted.type and (lanes <= 1 or self.strides[-1] == self._itemsize)
+        BUILDER.get().store(code, self._address(first), align=self._itemsize)
 
     def prefetch(self, *index: Any) -> None:
         hints = (constant(hint, "int32") for hint in (0, 3, 1))  # for reading, into every cache, as data
@@ -183,10 +183,11 @@ class View:
     def _itemsize(self) -> int:
         return int(self.dtype[-2:]) // 8
 
-    def _locate(self, index: Any) -> tuple[tuple[Any, ...], int | None]:
+    def _locate(self, index: Any) -> tuple[tuple[Any, ...], int]:
+        """The first element's index, and the number of lanes."""
         index = index if isinstance(index, tuple) else () if isinstance(index, slice) else (index,)
         *leading, last = index if len(index) == len(self.shape) else (*index, Span(0, self.shape[-1]))
-        return ((*leading, last.start), last.size) if isinstance(last, Span) else (index, None)
+        return ((*leading, last.start), last.size) if isinstance(last, Span) else (index, 0)
 
     def _address(self, index: tuple[Any, ...]) -> Any:
         offset = sum(i * stride for i, stride in zip(index, self.strides, strict=True))
