@@ -1,18 +1,19 @@
-"""The trainer beside a stock torch.nn loop, on the same threads. Takes about 7 minutes; run it on a quiet machine.
+"""The trainer beside a stock torch.nn loop, on the same threads. Run it on a quiet machine.
+
+It takes about 12 minutes, or 3 with `--steps-only`. ATEN_CPU_CAPABILITY=avx2 MKL_ENABLE_INSTRUCTIONS=AVX2
+ONEDNN_MAX_CPU_ISA=AVX2 in the environment keeps both sides to AVX2.
 
 Stock is `model.Transformer` with torch's cross-entropy and AdamW. Every contestant runs in a process of its own, at
 fraction 0.4, and gives the median time of a step after warming up, and its peak resident memory. torch.compile is
 timed at p = 97 only, and needs a C++ compiler. The limit is the best rate of a large square product through torch
 (MKL or oneDNN), and our share of it counts only the products that we perform.
 
-The whole process is `lemmalab train --steps 2000` with an empty numba cache. Stock's is not run to the end: it is its
-measured start-up plus 2,000 of its measured steps, without evaluations, for eager and compiled, whichever is less.
-The sweep is runs of 1,000 steps at p = 23, 31 and 41 through the process pool, start-up included. Stock's runs follow
-one another in one process, on all the threads, and are again costed from its measured steps.
+The whole process is `lemmalab train --steps 2000`. Stock's is eager or compiled, whichever its start-up and steps
+promise to be quicker, and is spared the evaluations, logs and checkpoints. The sweep is runs of 1,000 steps at
+p = 23, 31 and 41 through the process pool. Stock's follow one another in one process, on all the threads.
 """
 
 import json
-import os
 import resource
 import subprocess
 import sys
@@ -20,6 +21,7 @@ import tempfile
 from collections.abc import Callable
 from statistics import median
 from time import perf_counter, time
+from typing import Any
 
 import torch
 from lemmalab.experiments.grokking.data import split
@@ -62,9 +64,16 @@ def stock(settings: Settings, compiled: bool) -> Callable[[], None]:
     return step
 
 
-def contest(kind: str, p: str, precision: str) -> dict[str, float]:
+def stock_runs(kind: str, steps: int, moduli: list[int]) -> None:
+    for p in moduli:
+        step = stock(Settings(p), kind == "compiled")
+        for _ in range(steps):
+            step()
+
+
+def contest(kind: str, p: int, precision: str) -> dict[str, float]:
     """What one contestant's process reports."""
-    settings = Settings(int(p), precision=precision, threads=THREADS, log_every=1)
+    settings = Settings(p, precision=precision, threads=THREADS, log_every=1)
     if kind == "ours":
         from lemmalab.experiments.grokking.trainer import Trainer
 
@@ -80,9 +89,14 @@ def contest(kind: str, p: str, precision: str) -> dict[str, float]:
     }
 
 
+def apart(function: Callable[..., object], *arguments: object) -> Any:
+    """Call it in a new process."""
+    return json.loads(subprocess.check_output([sys.executable, __file__, function.__name__, json.dumps(arguments)]))
+
+
 def launch(kind: str, p: int, precision: str = "fp32") -> dict[str, float]:
     started = time()
-    report = json.loads(subprocess.check_output([sys.executable, __file__, kind, str(p), precision]))
+    report = apart(contest, kind, p, precision)
     return report | {"start": report["ready"] - started}
 
 
@@ -104,11 +118,8 @@ def limit(precision: str) -> float:
 def whole_process(precision: str) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         options = f"train --p 97 --steps {WHOLE_STEPS} --precision {precision} --threads {THREADS}".split()
-        command, cold = (
-            [sys.executable, "-m", "lemmalab", *options, "-o", f"{scratch}/run"],
-            {"NUMBA_CACHE_DIR": scratch},
-        )
-        return seconds(lambda: subprocess.run(command, env=os.environ | cold, check=True, capture_output=True))
+        command = [sys.executable, "-m", "lemmalab", *options, "-o", scratch]
+        return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
 
 
 def swept() -> float:
@@ -125,13 +136,13 @@ def table(*rows: list[object]) -> None:
     print(flush=True)
 
 
-def main() -> None:
-    from lemmalab.experiments.grokking.cpu.tile import NATIVE_BF16
+def main(steps_only: bool) -> None:
+    from lemmalab.experiments.grokking.cpu.products import NATIVE_BF16
 
     precisions = ("fp32", "mixed") if NATIVE_BF16 else ("fp32",)
     print(f"{THREADS} threads." + ("" if NATIVE_BF16 else " No native bfloat16, so mixed is not measured."), "\n")
     limits = {precision: limit(precision) for precision in precisions}
-    eager = {p: launch("eager", p) for p in sorted({*MODULI, *SWEPT})}
+    eager = {p: launch("eager", p) for p in MODULI}
     ours = {(p, precision): launch("ours", p, precision) for p in MODULI for precision in precisions}
     table(
         ["p", "precision", "stock eager fp32, ms", "ours, ms", "speed-up", "share of limit", "stock, MB", "ours, MB"],
@@ -151,14 +162,17 @@ def main() -> None:
     )
 
     compiled = {precision: launch("compiled", 97, precision) for precision in precisions}
-    stock_whole = min(run["start"] + (WHOLE_STEPS - 1) * run["step"] for run in (eager[97], compiled["fp32"]))
     rows = [
         (f"{x} step at p = 97, against torch.compile in {x}", compiled[x]["step"], ours[97, x]["step"])
         for x in precisions
     ]
-    rows += [(f"whole {x} process at p = 97, against stock fp32", stock_whole, whole_process(x)) for x in precisions]
-    stock_sweep = THREADS * SWEEP_STEPS * sum(eager[p]["step"] for p in SWEPT)
-    rows.append((f"fp32 sweep of {THREADS * len(SWEPT)} small runs", stock_sweep, swept()))
+    if not steps_only:
+        starts = {"eager": eager[97], "compiled": compiled["fp32"]}
+        kind = min(starts, key=lambda name: starts[name]["start"] + WHOLE_STEPS * starts[name]["step"])
+        whole = seconds(lambda: apart(stock_runs, kind, WHOLE_STEPS, [97]))
+        rows += [(f"whole {x} process at p = 97, against {kind} fp32", whole, whole_process(x)) for x in precisions]
+        in_turn = seconds(lambda: apart(stock_runs, "eager", SWEEP_STEPS, SWEPT * THREADS))
+        rows.append((f"fp32 sweep of {THREADS * len(SWEPT)} small runs", in_turn, swept()))
     table(
         ["comparison", "stock, s", "ours, s", "speed-up"],
         *([name, f"{theirs:.3g}", f"{own:.3g}", f"{theirs / own:.1f}×"] for name, theirs, own in rows),
@@ -166,7 +180,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        print(json.dumps(contest(*sys.argv[1:])))
+    if len(sys.argv) == 3:
+        print(json.dumps(globals()[sys.argv[1]](*json.loads(sys.argv[2]))))
     else:
-        main()
+        main(steps_only="--steps-only" in sys.argv)

@@ -19,12 +19,17 @@ Watcher = Callable[[Sequence[RunDirectory]], None]  # called at the start and af
 
 def run_job(job: Job, path: str | Path, watch: Watcher = lambda _: None) -> Run:
     """Run or resume one job in this process, with `path` as its directory."""
+    return complete(job, path, watch).read()
+
+
+def complete(job: Job, path: str | Path, watch: Watcher = lambda _: None) -> RunDirectory:
+    """As `run_job`, but leaving the metrics on disk."""
     with RunDirectory(Path(path), job).opened() as directory:
         watch([directory])
         while not directory.finished:
             directory.commit(perform(job.task, job.settings, directory.checkpoint()))
             watch([directory])
-        return directory.read()
+        return directory
 
 
 def sweep(

@@ -61,7 +61,7 @@ def train(
     if threads is None:
         settings = training.with_default_threads(settings, output)
     with progress("train") as watch:
-        result = training.train(settings, output, watch).result
+        result = training.train_on_disk(settings, output, watch).state.result or {}
     if json:
         return emit({"format": 1, **result, "directory": str(output), "settings": asdict(settings)})
     for event in ("memorised", "grokked"):

@@ -9,7 +9,7 @@ import torch
 from ..files import read_document
 from ..store import RunDirectory
 from ..study import Json, Run, Slice
-from ..sweep import Watcher, run_job
+from ..sweep import Watcher, complete
 from .engine import require_hardware
 from .model import Transformer
 from .settings import Settings
@@ -25,18 +25,25 @@ def task(settings: Json, checkpoint: bytes | None) -> Slice:
         rows.append(row)
         if thread_time() > deadline:
             break
+    del trainer.engine  # its memory can serve for the checkpoint
     return Slice(rows, trainer.checkpoint(), trainer.result, trainer.step / max(trainer.last_step, 1))
 
 
 def train(settings: Settings, directory: str | Path, watch: Watcher = lambda _: None) -> Run:
     """Run, or resume, in a directory."""
+    return train_on_disk(settings, directory, watch).read()
+
+
+def train_on_disk(settings: Settings, directory: str | Path, watch: Watcher) -> RunDirectory:
+    """As `train`, without the time and memory that reading the metrics into pandas takes."""
     require_hardware(settings)  # before the directory is claimed for settings that cannot run
-    return run_job(settings.job(), directory, watch)
+    return complete(settings.job(), directory, watch)
 
 
 def trained_model(settings: Settings, directory: str | Path) -> Transformer:
     """The model as of the directory's last checkpoint."""
-    return Trainer(settings, RunDirectory(Path(directory), settings.job()).checkpoint()).model
+    checkpoint = RunDirectory(Path(directory), settings.job()).checkpoint()
+    return Trainer(replace(settings, precision="fp32"), checkpoint).model  # which needs no native bfloat16
 
 
 def with_default_threads(settings: Settings, directory: Path) -> Settings:

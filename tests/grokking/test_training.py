@@ -1,5 +1,7 @@
 import json
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
@@ -67,6 +69,14 @@ def test_an_interrupted_run_ends_with_the_same_metrics(changes, tmp_path, monkey
         training.train(settings, tmp_path / "cut", interrupt)
     assert training.train(settings, tmp_path / "cut").result == whole.result
     assert (tmp_path / "cut/metrics.csv").read_bytes() == (tmp_path / "whole/metrics.csv").read_bytes()
+
+
+def test_a_stored_run_of_format_1_resumes(tmp_path):
+    settings = Settings(p=5, width=4, heads=2, mlp=4, steps=60, after_grokking=None)
+    stored = shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "stored")
+    resumed, fresh = (training.train(settings, path).metrics for path in (stored, tmp_path / "fresh"))
+    assert resumed.step.tolist() == list(range(0, 61, 10))
+    assert resumed.train_loss.tolist() == pytest.approx(fresh.train_loss.tolist(), rel=1e-4)
 
 
 def test_training_leaves_torch_as_it_was():

@@ -1,6 +1,7 @@
 """Kernel calls are recorded once on a tape, which then runs as one native call, free of Python and its lock."""
 
 import ctypes
+import gc
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -99,6 +100,7 @@ def _player() -> Callable[[Any], None]:
 
 @contextmanager
 def _function() -> Iterator[tuple[Any, Any]]:
+    gc.collect(1)  # the last kernel's instructions are cycles, which would add up to more than a small run's arrays
     function = ir.Function(ir.Module(), _STEP, next(_NAMES))
     outer = BUILDER.set(builder := ir.IRBuilder(function.append_basic_block()))
     try:
