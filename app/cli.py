@@ -18,7 +18,6 @@ EXTRAS = {
     "sklearn": "experiments",
     "transformers": "experiments",
     "dendropy": "experiments",
-    "threadpoolctl": "experiments",
     "distributed": "cluster",
 }
 

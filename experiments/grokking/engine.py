@@ -18,7 +18,7 @@ class Score(NamedTuple):
 class Engine(Protocol):
     """Reads a model's current weights on every call."""
 
-    gradient: Tensor  # of the mean loss, flat, as of the last call with `learn`
+    gradient: Tensor  # of the mean loss, flat, as of the last call with `learn`, which is for "train" alone
 
     def score(self, part: str, learn: bool = False) -> Score: ...
 

@@ -15,7 +15,7 @@ from .engine import Score
 from .model import Transformer
 from .settings import Settings
 
-CHUNK_VALUES = {"cpu": 2**19, "cuda": 2**26}  # samples times MLP width, to bound memory
+CHUNK_VALUES = {"cpu": 2**19, "cuda": 2**26}  # samples times the widest row, to bound memory
 
 
 class PortableEngine:
@@ -28,7 +28,8 @@ class PortableEngine:
 
     def score(self, part: str, learn: bool = False) -> Score:
         pairs, labels = self.parts[part]
-        chunk = max(1, CHUNK_VALUES[self.settings.device] // self.settings.mlp)
+        widest = max(self.settings.mlp, 3 * self.settings.width, 4 * self.settings.p)
+        chunk = max(1, CHUNK_VALUES[self.settings.device] // widest)
         totals = torch.zeros(2, dtype=torch.float64, device=pairs.device)
         if learn:
             self.gradient.zero_()

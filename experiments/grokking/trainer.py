@@ -8,7 +8,6 @@ from io import BytesIO
 from math import isfinite
 
 import torch
-from threadpoolctl import threadpool_limits
 from torch.optim.adamw import adamw
 
 from ..diagnose import events
@@ -66,10 +65,11 @@ class Trainer:
         return self.grokked_at + max(settings.after_grokking, settings.eval_every)
 
     def __iter__(self) -> Iterator[Json]:
-        with self._threads():
-            while self.result is None:
-                if row := self._advance():
-                    yield row
+        while self.result is None:
+            with self._threads():
+                while (row := self._advance()) is None:
+                    pass
+            yield row
 
     def _advance(self) -> Json | None:
         settings, step = self.settings, self.step
@@ -125,11 +125,10 @@ class Trainer:
 
     @contextmanager
     def _threads(self) -> Iterator[None]:
-        """The fused engine has threads of its own, with which those of torch and numpy would compete."""
-        before, wanted = torch.get_num_threads(), 1 if fused.suits(self.settings) else self.settings.threads
-        with threadpool_limits(1, "blas"):
-            torch.set_num_threads(wanted)
-            try:
-                yield
-            finally:
-                torch.set_num_threads(before)
+        """The fused engine has threads of its own, with which torch's would compete."""
+        before = torch.get_num_threads()
+        torch.set_num_threads(1 if fused.suits(self.settings) else self.settings.threads)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(before)

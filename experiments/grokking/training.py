@@ -41,9 +41,11 @@ def train_on_disk(settings: Settings, directory: str | Path, watch: Watcher) -> 
 
 
 def trained_model(settings: Settings, directory: str | Path) -> Transformer:
-    """The model as of the directory's last checkpoint."""
+    """The model as of the directory's last checkpoint, whatever hardware this machine lacks."""
+    anywhere = replace(settings, precision="fp32", device="cpu")
+    device = settings.device if torch.cuda.is_available() else "cpu"
     checkpoint = RunDirectory(Path(directory), settings.job()).checkpoint()
-    return Trainer(replace(settings, precision="fp32"), checkpoint).model  # which needs no native bfloat16
+    return Trainer(anywhere, checkpoint).model.to(device)
 
 
 def with_default_threads(settings: Settings, directory: Path) -> Settings:

@@ -47,10 +47,10 @@ def test_threads_can_record_and_compile_at_once():
         assert all(pool.map(squares, range(1, 17)))
 
 
-@pytest.mark.parametrize(("dtype", "limit", "error"), [("float32", 60, 1e-6), ("float64", 600, 1e-13)])
-def test_exp_keeps_the_precision_of_its_type(dtype, limit, error):
-    x = np.r_[np.linspace(-limit, limit, 5000), -np.inf, np.inf, np.nan].astype(dtype)
-    exact = np.exp(x.clip(-limit, limit), dtype=float)
+@pytest.mark.parametrize(("dtype", "error"), [("float32", 1e-6), ("float64", 1e-14)])
+def test_exp_keeps_the_precision_of_its_type(dtype, error):
+    x = np.r_[np.linspace(-70, 70, 5000), -np.inf, np.inf, np.nan].astype(dtype)
+    exact = np.exp(x.clip(-60, 60), dtype=float)
     np.testing.assert_allclose(run(elementwise.each, elementwise.exp, np.empty_like(x), x), exact, rtol=error)
 
 

@@ -18,6 +18,7 @@ from lemmalab.experiments.studies.grokking import (
     energy,
     grid,
     kink,
+    modulus,
     norm,
     scaling,
 )
@@ -28,10 +29,12 @@ from lemmalab.numerics.fits import SHAPES
 CELLS = list(product((23, 31, 41), (0.4, 0.5, 0.6), (1, 2), range(2)))
 
 
-def made_up(p=23, frac=0.4, weight_decay=1, seed=0, centre=2000, plateau=0.975, shape="tanh", peak=800, train=1.0):
+def made_up(
+    p=23, frac=0.4, weight_decay=1, seed=0, centre=2000, plateau=0.975, shape="tanh", peak=800, train=1.0, width=500
+):
     """A summary, by way of the run that a directory would hold."""
     steps = np.arange(0, 6001, 50)
-    test = (plateau + np.random.default_rng([p, seed]).normal(0, 1e-4)) * SHAPES[shape]((steps - centre) / 500)
+    test = (plateau + np.random.default_rng([p, seed]).normal(0, 1e-4)) * SHAPES[shape]((steps - centre) / width)
     metrics = {"step": steps, "train_acc": train, "test_acc": test, "weight_norm_sq": 1e4 - abs(steps - peak)}
     grokked = int(steps[np.argmax(test > 0.95)]) if test.max() > 0.95 else None
     result = {"steps": 6000, "memorised_at": None, "grokked_at": grokked}
@@ -62,6 +65,8 @@ def test_e1_needs_the_later_reading():
     by_factor = [run | {"later": run["later"] + 0.01 * run["weight_decay"]} for run in runs]
     assert verdict(accuracy, by_factor) == "inconclusive"
     assert verdict(accuracy, [run | {"at_detection": 1.0, "later": 1.0} for run in runs]) == "failed"
+    collapsed = [run | {"later": 0.25 if i == 0 else 1.0} for i, run in enumerate(runs)]  # with the paper's mean
+    assert verdict(accuracy, collapsed) == "inconclusive"
 
 
 @pytest.mark.parametrize(("peak", "expected"), [(800, "supported"), (0, "failed"), (5000, "failed")])
@@ -72,6 +77,7 @@ def test_e2_needs_a_rise_before_grokking(peak, expected):
 def test_e3_tells_tanh_from_a_rival_and_from_noise():
     assert verdict(kink, [made_up(seed=seed) for seed in range(5)]) == "supported"
     assert verdict(kink, [made_up(seed=seed, shape="gompertz") for seed in range(5)]) == "inconclusive"
+    assert verdict(kink, [made_up(seed=seed, width=60) for seed in range(5)]) == "inconclusive"
     noise = np.random.default_rng(0).random((5, 121))
     assert verdict(kink, [made_up() | {"test_acc": row.tolist()} for row in noise]) == "failed"
 
@@ -85,13 +91,26 @@ def test_a_censored_run_is_a_lower_bound_and_not_a_value():
     assert np.linalg.lstsq(x, capped)[0][0] > -0.7
 
 
-@pytest.mark.parametrize(("exponent", "expected"), [(-1, "supported"), (-3, "failed"), (0, "failed")])
-def test_the_scaling_law(exponent, expected):
+@pytest.mark.parametrize(
+    ("exponent", "memorised", "expected"),
+    [(-1, 0, "supported"), (-1, 9000, "supported"), (-3, 0, "failed"), (0, 0, "failed")],
+)
+def test_the_scaling_law_on_either_count(exponent, memorised, expected):
     noise = np.random.default_rng(0).lognormal(0, 0.05, len(CELLS))
     runs = [
-        {"frac": cell[1], "grokked_at": 1000 * cell[1] ** exponent * x} for cell, x in zip(CELLS, noise, strict=True)
+        made_up(*cell) | {"memorised_at": memorised, "grokked_at": memorised + 1000 * cell[1] ** exponent * x}
+        for cell, x in zip(CELLS, noise, strict=True)
     ]
-    assert scaling.decide_exponents(scaling.exponents(runs, "frac"), "frac").outcome == expected
+    assert scaling.decide_exponents(scaling.by_origin(runs, "frac"), "frac").outcome == expected
+
+
+@pytest.mark.parametrize(
+    ("slope", "train", "expected"), [(-1, 0.97, "supported"), (-1, 1.0, "inconclusive"), (-0.3, 0.97, "failed")]
+)
+def test_e4_allows_the_papers_own_law_and_needs_a_starved_run(slope, train, expected):
+    runs = [made_up(p, 0.4, 2) | {"grokked_at": round(1e5 * p**slope)} for p in (23, 31, 41, 53, 67, 83, 97)]
+    runs += [made_up(97, 0.4, 1), made_up(97, 0.4, 4, plateau=0.4, train=train)]
+    assert modulus.decide(modulus.measure(runs), runs).outcome == expected
 
 
 def across_decays(p, last_to_grok, train=0.5):
@@ -109,7 +128,11 @@ def test_only_a_starved_run_bounds_the_critical_decay(last_to_grok, train, expec
     assert decay.PLACE.decide({"runs": across_decays(97, last_to_grok, train)})["hef:pred-3"].outcome == expected
 
 
-@pytest.mark.parametrize(("at_31", "expected"), [(1, "supported"), (3, "failed")])
+def test_the_first_starved_run_closes_the_bracket():
+    assert decay.bracket([*across_decays(97, 4), made_up(97, 0.4, 3, plateau=0.4, train=0.5)]) == (2, 3)
+
+
+@pytest.mark.parametrize(("at_31", "expected"), [(1, "supported"), (3, "failed"), (0, "inconclusive")])
 def test_the_critical_decay_must_grow_in_proportion(at_31, expected):
     record = {"runs": across_decays(31, at_31) + across_decays(97, 3.5)}
     assert decay.GROWTH.decide(record)["hef:protocol-1c"].outcome == expected

@@ -81,7 +81,8 @@ def test_a_stored_run_of_format_1_resumes(tmp_path):
 
 def test_training_leaves_torch_as_it_was():
     generator, threads = torch.get_rng_state(), torch.get_num_threads()
-    list(Trainer(replace(TINY, steps=1, layers=1, threads=threads + 1)))
+    for _ in Trainer(replace(TINY, steps=1, layers=1, threads=threads + 1)):
+        assert torch.get_num_threads() == threads
     assert torch.equal(torch.get_rng_state(), generator) and torch.get_num_threads() == threads
 
 

@@ -35,12 +35,16 @@ def _same(x: Value) -> Value:
     return x
 
 
+def _zero() -> float:
+    return 0
+
+
 def copy(out: Array, x: Array) -> Array:
     return each(_same, out, x)
 
 
 def clear(out: Array) -> None:
-    each(float, out.reshape(-1))
+    each(_zero, out.reshape(-1) if out.flags.c_contiguous else out)
 
 
 def accumulate(out: Array, x: Array) -> None:
@@ -49,10 +53,10 @@ def accumulate(out: Array, x: Array) -> None:
 
 
 def exp(x: Value) -> Value:
-    """To the precision of the type. Constant beyond ±60 in float32, and ±600 in float64."""
-    limit, terms, fraction, bias = (60, 7, 23, 127) if x.dtype == "float32" else (600, 13, 52, 1023)
-    x = where(x < -limit, -limit, x)
-    x = where(x > limit, limit, x)
+    """To the precision of the type. Constant beyond ±60, which keeps gradients clear of slow subnormal numbers."""
+    terms, fraction, bias = (7, 23, 127) if x.dtype == "float32" else (13, 52, 1023)
+    x = where(x < -60, -60, x)
+    x = where(x > 60, 60, x)
     offset = 1.5 * 2**fraction + bias  # adding it rounds to a whole number, and leaves its exponent in the low bits
     shifted = x * (1 / log(2)) + offset
     rest = x - (shifted - offset) * log(2)

@@ -23,14 +23,17 @@ CHUNK = 128  # samples whose activations stay in cache between the forward and t
 BAND = 16  # second tokens whose table rows do
 SHARD = 64  # the fewest samples that are worth a thread
 WIDEST = 1024  # a row of the stream is compiled as one vector
+TABLE = 2**26  # entries of the largest table, of which each thread has its own
 
 
 def suits(settings: Settings) -> bool:
-    whole_vectors = settings.width % 32 == settings.mlp % 32 == settings.width // settings.heads % 2 == 0
-    return settings.device == "cpu" and settings.layers == 2 and settings.width <= WIDEST and whole_vectors
+    width, mlp, heads = settings.width, settings.mlp, settings.heads
+    whole_vectors, whole_pairs = width % 32 == 0 and mlp % 32 == 0, width // heads % 2 == 0
+    small = width <= WIDEST and 2 * settings.p * (heads + 1) * mlp <= TABLE
+    return settings.device == "cpu" and settings.layers == 2 and whole_vectors and whole_pairs and small
 
 
-class Lane:
+class Worker:
     """One thread's network, for chunks of one size, and the gradient of its shard."""
 
     def __init__(self, settings: Settings, model: Transformer, size: int) -> None:
@@ -82,9 +85,10 @@ class FusedEngine:
     def __init__(self, settings: Settings, model: Transformer, parts: Mapping[str, Examples]) -> None:
         threads = max(1, min(settings.threads, settings.train_size // SHARD))
         shard = ceil(settings.train_size / threads)
-        self.size = 2 * ceil(shard / max(1, round(shard / CHUNK)) / 2)  # even, for bfloat16
-        self.lanes = [Lane(settings, model, self.size) for _ in range(threads)]
-        self.gradient = self.lanes[0].gradient
+        chunks = max(1, round(shard / CHUNK))
+        self.size = 2 * ceil(shard / chunks / 2)  # even, since bfloat16 numbers go in pairs
+        self.workers = [Worker(settings, model, self.size) for _ in range(threads)]
+        self.gradient = self.workers[0].gradient
         self.shards = {name: [self._chunks(x) for x in _shards(part, threads)] for name, part in parts.items()}
         self.pool = ThreadPoolExecutor(threads)
 
@@ -92,20 +96,20 @@ class FusedEngine:
         return [examples.at(slice(i, i + self.size)) for i in range(0, len(examples.labels), self.size)]
 
     def score(self, part: str, learn: bool = False) -> Score:
-        (lane, chunks), *others = zip(self.lanes, self.shards[part], strict=True)
+        (worker, chunks), *others = zip(self.workers, self.shards[part], strict=True)
         waiting = [self.pool.submit(other.score, shard, learn) for other, shard in others]
-        scores = [lane.score(chunks, learn), *(future.result() for future in waiting)]
+        scores = [worker.score(chunks, learn), *(future.result() for future in waiting)]
         if learn:
             for other, _ in others:
                 self.gradient += other.gradient
         return Score(sum(score.loss for score in scores), sum(score.right for score in scores))
 
     def logits(self, examples: Examples) -> Tensor:
-        lane, rows = self.lanes[0], []
-        lane.refresh()
+        worker, rows = self.workers[0], []
+        worker.refresh()
         for chunk in self._chunks(examples):
-            lane.read(chunk)
-            rows.append(torch.tensor(lane.logits[: len(chunk.labels), : lane.p]))
+            worker.read(chunk)
+            rows.append(torch.tensor(worker.logits[: len(chunk.labels), : worker.p]))
         return torch.cat(rows)
 
 

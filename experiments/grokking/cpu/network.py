@@ -100,7 +100,7 @@ class FirstLayer:
     def __call__(self, tokens: Array) -> Array:
         """All the first positions, then all the second."""
         self._tokens, self._shares = tokens, zeros(2, len(tokens), self.heads + 1)
-        self._shares[0, :, -1] = 1
+        self._shares[0, :, -1] = 1  # set once, and not on the tape
         attention.share(self.tables.qkv.value, tokens, self._shares)
         x = self.norm1(self._mix(self.tables.stream.value))
         return self.norm2(self.down(self.gelu(self._mix(self.tables.hidden.value), self.norm1.scale), x))
@@ -117,7 +117,8 @@ class FirstLayer:
         def mix_back(table: Parameter, d: Array) -> None:
             attention.mix_back(table.value, tokens, shares, _by_position(d), table.grad, d_shares, _by_position(pull))
 
-        mix_back(tables.hidden, self.gelu.back(self.down.back(self.norm2.back(d))))
+        d = self.norm2.back(d)
+        mix_back(tables.hidden, self.gelu.back(self.down.back(d)))
         mix_back(tables.stream, self.norm1.back(d, pull))
         attention.share_back(tables.qkv.value, tokens, shares, d_shares, tables.qkv.grad)
 
@@ -143,7 +144,7 @@ class LastLayer:
         self.unpadded = _affine(parameters, "head.")
         classes = -(-len(self.unpadded[0].value) // LANES) * LANES
         self.padded = Parameter.zeros(classes, width), Parameter.zeros(classes)
-        self.padded[1].value.fill(-1e30)
+        self.padded[1].value.fill(-1e30)  # set once, and not on the tape
         for true, wide in zip(self.unpadded, self.padded, strict=True):
             copy(wide.value[: len(true.value)], true.value)
             clear(wide.grad)

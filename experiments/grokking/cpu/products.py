@@ -42,7 +42,8 @@ def _multiply(left: View, right: View, out: View, *addends: View) -> None:
 
 
 @kernel
-def _transpose(words: View, out: View) -> None:
+def _copy_across(words: View, out: View) -> None:
+    """From contiguous columns to contiguous rows, a few columns at a time."""
     for j in spans(out.shape[1], 8):
         for i in loop(len(out)):
             out[i, j] = words[i, j]
@@ -69,21 +70,22 @@ class Products:
         self._scratch: dict[Hashable, Array] = {}
 
     def prepare(self, right: Array) -> Array:
-        """Lay out a right operand, for any number of products."""
-        words = self._words(right.T, None if _by_rows(right) else "right").T
-        if not _by_rows(words):
-            _transpose(words, words := _padded(words.shape, words.dtype.type))
-        return words
+        """A right operand as words with contiguous rows, for any number of products."""
+        if _by_rows(right):
+            return self._words(right.T).T
+        by_columns = self._words(right.T, "right").T
+        _copy_across(by_columns, by_rows := _padded(by_columns.shape, by_columns.dtype.type))
+        return by_rows
 
     def multiply(self, left: Array, right: Array, out: Array, *addends: Array) -> Array:
         """out = left @ right + the addends, which broadcast, and of which one may be `out`."""
-        if right.dtype == np.float32:
+        if right.dtype == np.float32:  # not prepared, or in need of nothing
             right = self._words(right.T, "right").T
         _multiply(self._words(left, "left"), right, out, *(np.broadcast_to(x, out.shape) for x in addends))
         return out
 
-    def _words(self, matrix: Array, use: str | None) -> Array:
-        """The matrix as words, for a sum along its rows. They last until the next call for the same use."""
+    def _words(self, matrix: Array, use: str | None = None) -> Array:
+        """The matrix as words, for a sum along its rows. Calls that name the same use share their memory."""
         if not self.mixed:
             return matrix
         rows, depth = len(matrix), matrix.shape[1] // 2

@@ -200,6 +200,6 @@ def total(lanes: int) -> View:
     builder = BUILDER.get()
     with builder.goto_entry_block():
         pointer = builder.alloca(_type("float32", lanes))
-    pointer.type = POINTER
+    pointer.type = POINTER  # llvmlite would insist on the type that it points to
     (view := View(pointer, "float32", (lanes,), (4,)))[:] = 0
     return view

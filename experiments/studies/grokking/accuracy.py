@@ -15,9 +15,9 @@ READINGS = {"at_detection": "at detection", "later": f"{LATER:,} steps after gro
 
 RULE = (
     f"Read test accuracy in the grokked runs at detection, and {LATER:,} steps after grokking. A reading matches if "
-    f"its mean is within {MEAN} ± {SPREAD} and no one-way ANOVA (p, fraction, decay, seed) has p < {LEVEL}. Supported "
-    "if the later reading matches. Inconclusive if only the first does, since detection itself puts it above 0.95. "
-    "Failed if neither does."
+    f"its mean is within {MEAN} ± {SPREAD}, its deviation is at most {2 * SPREAD}, and no one-way ANOVA (p, "
+    f"fraction, decay, seed) has p < {LEVEL}. Supported if the later reading matches. Inconclusive if only the first "
+    "does, since detection itself puts it above 0.95. Failed if neither does."
 )
 
 
@@ -47,7 +47,8 @@ def decide(measured: Json | None) -> Finding:
     for name, when in READINGS.items():
         reading = measured[name]
         mean, anova = Interval(*reading["mean"]), reading["anova"]
-        matches[name] = abs(mean.estimate - MEAN) <= SPREAD and all(p >= LEVEL for p in anova.values())
+        near = abs(mean.estimate - MEAN) <= SPREAD and reading["sd"] <= 2 * SPREAD
+        matches[name] = near and all(p >= LEVEL for p in anova.values())
         tests = ", ".join(f"{factor} {p:.2g}" for factor, p in anova.items())
         words.append(
             f"Accuracy {when}: mean {mean:.4f}, sd {reading['sd']:.3f}, median {reading['median']:.3f} "

@@ -93,5 +93,6 @@ STUDY = Study(
     condense=_condense,
     decide=_decide,
     draw=_draw,
-    notes=f"{design.NOTES} Each variant changes one choice.",
+    notes=f"{design.NOTES} Each variant changes one choice. Fraction 0.4 comes with decay 2 alone, so E1's tests of "
+    "those two factors are confounded.",
 )

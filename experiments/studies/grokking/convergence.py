@@ -14,13 +14,14 @@ from .runs import TOO_FEW, outcome
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-P, SEEDS, CONTROL_STEPS = 31, range(5), 1_000
+P, SEEDS, CONTROL_STEPS = 31, range(8), 1_000
 ALIKE, UNLIKE, TOP = 0.9, 0.8, 5
 GROUPS = ("grokked", "untrained", "shuffled labels")
 
 RULE = (
-    "Compare what the head reads, between every two of 5 seeds, by debiased linear CKA. Take the best of the "
-    "relabellings a → ka, which are the task's own symmetries. Intervals are by the jackknife over seeds. Supported if "
+    "Compare what the head reads, between every two of 8 seeds, by debiased linear CKA. Take the best of the "
+    "relabellings a → ka, which are the task's own symmetries. A network counts as grokked only if its test accuracy "
+    "is still above 95% when it is read. Intervals are by the jackknife over seeds. Supported if "
     f"the grokked networks' interval lies above {ALIKE} and above those of untrained networks and of networks trained "
     f"on shuffled labels. Failed if it lies below {UNLIKE}, or below a control's."
 )
@@ -75,7 +76,7 @@ def measure(results: list[Json]) -> Json:
 
 def _condense(runs: list[Run]) -> Json:
     members = (
-        [run.result for run in runs if run.result["grokked_at"] is not None],
+        [run.result for run in runs if run.result["grokked_at"] is not None and run.result["test_acc"] > 0.95],
         [run.result for run in runs if run.job.settings["steps"] == 0],
         [run.result for run in runs if run.job.settings["labels"] == "shuffled"],
     )
@@ -139,5 +140,5 @@ STUDY = Study(
     notes=f"At p = {P}, fraction 0.6 and decay 2, {design.LATER:,} steps after grokking. The paper does not say what "
     "isomorphic means for a network. CKA ignores rotation and scale; any two networks that solve the task are alike "
     "in the weaker sense of computing one function. Whether these networks meet the corollary's assumptions is not "
-    "tested: the paper takes them to, in E1.",
+    "tested: the paper takes them to, in E1. Each shuffled control has labels of its own, so it is easy to beat.",
 )

@@ -16,22 +16,24 @@ if TYPE_CHECKING:
 
 FRAC, SEEDS = 0.4, 3
 SMALLER = ((31, FRAC), (31, 0.6), (53, FRAC))  # the moduli and fractions that protocol 1c sets beside p = 97
+MORE_SEEDS = 8  # at decay 4, where the paper has one in three fail: all 8 would then grok 4% of the time
+SLACK = 1.25  # brackets rest on few seeds, so a constant may miss one by this factor
 BRACKET = (
-    "As in the paper, the critical decay is that below which all three seeds grok. It lies above the largest decay "
-    f"at which they do, and at or below the next at which one is starved. {STARVED}"
+    "As in the paper, the critical decay is that below which all seeds grok. It lies at or below the least decay at "
+    f"which one is starved, and above the greatest lower decay at which all grok. {STARVED}"
 )
 NOTES = (
-    f"{design.NOTES} At decay 6 it is {design.STARVING_CAP:,}. The paper's horizon is 50,000 steps. So a bracket's "
-    "lower end holds at the paper's horizon, and its upper end assumes that a starved run stays so."
+    f"{design.NOTES} At decay 6 the cap is {design.STARVING_CAP:,}, and the paper's is 50,000. So a bracket's lower "
+    "end holds at the paper's horizon, and its upper end assumes that a starved run stays so. Each decay has three "
+    f"seeds, except that decay 6 has one, and decay 4 at p = 97 has {MORE_SEEDS}."
 )
 
 
 def bracket(runs: list[Json]) -> tuple[float, float]:
     decays = by(runs, "weight_decay")
-    low = max((decay for decay, seeds in decays.items() if len(grokked(seeds)) == len(seeds) >= SEEDS), default=0)
-    return low, min(
-        (decay for decay, seeds in decays.items() if decay > low and where(seeds, starved=True)), default=inf
-    )
+    high = min((decay for decay, seeds in decays.items() if where(seeds, starved=True)), default=inf)
+    passing = [decay for decay, seeds in decays.items() if len(grokked(seeds)) == len(seeds) >= SEEDS]
+    return max((decay for decay in passing if decay < high), default=0), high
 
 
 def _largest() -> list[Settings]:
@@ -39,6 +41,7 @@ def _largest() -> list[Settings]:
     return (
         design.cells([97], [FRAC], [2, 4], range(SEEDS))
         + design.to_detection([97], [FRAC], [2.5, 3, 3.5], range(SEEDS))
+        + design.to_detection([97], [FRAC], [4], range(SEEDS, MORE_SEEDS))
         + design.to_detection([97], [FRAC], [6], range(1))
     )
 
@@ -87,7 +90,7 @@ def _draw_place(record: Json) -> dict[str, Figure]:
 def _growth_jobs(request: Request) -> list[Job]:
     runs = _largest()
     for p, frac in SMALLER:
-        runs += design.cells([p], [frac], [2], range(SEEDS)) + design.to_detection([p], [frac], [3, 4], range(SEEDS))
+        runs += design.cells([p], [frac], [1, 2], range(SEEDS)) + design.to_detection([p], [frac], [3, 4], range(SEEDS))
         runs += design.to_detection([p], [frac], [6], range(1))
     return design.jobs(request, runs)
 
@@ -102,11 +105,12 @@ def _decide_growth(record: Json) -> dict[str, Finding]:
     brackets = {size: bracket(runs) for size, runs in sizes.items()}
     least = max(low / size for size, (low, _) in brackets.items())
     most = min(high / size for size, (_, high) in brackets.items())
-    grows = brackets[min(sizes)][1] <= brackets[max(sizes)][0]
+    least_low = min(low for low, _ in brackets.values())
+    grows = least_low > 0 and brackets[min(sizes)][1] <= brackets[max(sizes)][0]
     words = " ".join(_in_words(runs) for runs in sizes.values())
     words += f" A constant of proportionality must be above {least:.3f} and at most {most:.3f}."
     paper = "The critical decay is proportional to fraction · p."
-    return {"hef:protocol-1c": Finding(outcome(grows, least >= most), words, paper)}
+    return {"hef:protocol-1c": Finding(outcome(grows, least >= SLACK * most), words, paper)}
 
 
 def _draw_growth(record: Json) -> dict[str, Figure]:
@@ -147,8 +151,8 @@ GROWTH = Study(
     title="The critical weight decay against the modulus and the fraction",
     rules={
         "hef:protocol-1c": f"{BRACKET} Bracket it at fraction {FRAC} for p = 31, 53 and 97, and at fraction 0.6 for "
-        "p = 31. Failed if no multiple of fraction · p lies in every bracket. Otherwise supported if the bracket at "
-        "the least fraction · p lies below that at the greatest."
+        f"p = 31. Failed if the brackets ask for multiples of fraction · p that differ by a factor {SLACK}. Otherwise "
+        "supported if each has a lower end, and that at the least fraction · p lies below that at the greatest."
     },
     minutes=11,
     jobs=_growth_jobs,

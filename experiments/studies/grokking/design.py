@@ -44,7 +44,13 @@ def jobs(request: Request, runs: list[Settings], task: str = TRAINING, seeds: in
     if request.quick:
         runs = [_shrunk(run) for run in runs if run.seed < seeds]
     prefix = "" if task == TRAINING else "features-"
-    return sorted((run.job(prefix + _name(run), task) for run in dict.fromkeys(runs)), key=lambda job: job.cost)
+    each = {run: run.job(prefix + _name(run), task) for run in runs}
+    return sorted((replace(job, cost=job.cost * _likely_steps(run)) for run, job in each.items()), key=lambda x: x.cost)
+
+
+def _likely_steps(run: Settings) -> float:
+    """A rule of thumb, which serves only for the order of the runs and for the time left."""
+    return 1 + min(run.steps, 25_000 / (run.frac**3 * run.p * run.weight_decay) + (run.after_grokking or 0))
 
 
 def _shrunk(run: Settings) -> Settings:

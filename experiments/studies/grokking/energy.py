@@ -26,8 +26,8 @@ RULES = {
     "hef:g1": f"{FITS} Supported if the intervals for its share of wins and for its mean R² both lie above one half. "
     "Failed if either lies below.",
     "hef:rem-24": f"After grokking, the ratio of gradient norm to weight norm must be below λ at {SETTLED:.0%} of each "
-    "run's steps, and the weight norm is fitted by A exp(−ηλt) + W. Supported if the ratio holds and the interval for "
-    "the mean R² lies above 0.8. Failed if the ratio does not hold, or the interval lies below 0.5.",
+    "run's steps, and the weight norm is fitted by A exp(−ηλt) + W with A ≥ 0. Supported if the ratio holds and the "
+    "interval for the mean R² lies above 0.8. Failed if the ratio does not hold, or the interval lies below 0.5.",
 }
 
 
@@ -87,6 +87,7 @@ def _measure(run: Run) -> Json:
     before, after = energy.loc[1:grokked], norm.loc[grokked:]
     early = energy.loc[1 : events.memorised_at(metrics.index, metrics.train_acc)]
     decayed = np.exp(-rate * decay * (after.index - grokked))
+    fit = np.polyfit(decayed, after, 1)
     shown = np.unique(np.r_[0, np.geomspace(1, len(energy) - 1, 300).astype(int)])
     return compare(before.index.to_numpy(float), np.log(before.to_numpy()), decay) | {
         "decay": decay,
@@ -95,7 +96,7 @@ def _measure(run: Run) -> Json:
         "early": compare(early.index.to_numpy(float), np.log(early.to_numpy()), decay),
         "below_after": (ratio.loc[grokked:] < decay).mean(),
         "below_before": (ratio.loc[:grokked] < decay).mean(),
-        "relaxation": r_squared(after, np.polyval(np.polyfit(decayed, after, 1), decayed)),
+        "relaxation": r_squared(after, np.polyval(fit, decayed)) if fit[0] > 0 else 0.0,
         "steps": shown.tolist(),
         "energy": [float(f"{value:.3g}") for value in energy[shown]],
         "norm_after": after[::10].round(3).tolist(),
@@ -125,7 +126,7 @@ def _decide(record: Json) -> dict[str, Finding]:
         + ", ".join(f"{law} {Interval(*value):.2f}" for law, value in record["fits"].items() if law != "either G1")
         + f". Before grokking, every run's energy climbs back by at least {min(run['rise'] for run in runs):.1f} "
         f"orders of magnitude from an earlier low, and in {sum(run['upward'] for run in runs)} runs the fitted "
-        "exponential rises. Outside the rule, and added after the runs: up to memorisation alone, G1 wins "
+        "exponential rises. Outside the rule: up to memorisation alone, G1 wins "
         f"{sum(run['early']['g1_wins'] for run in runs)} runs, with mean R² "
         f"{sum(run['early']['r_squared']['either G1'] for run in runs) / len(runs):.2f}."
     )

@@ -29,7 +29,7 @@ def alone(plot: Callable[[Any, list[Json]], None], runs: list[Json]) -> Figure:
 
 def paired(delays: list[list[int]]) -> Figure:
     figure, axes = panels()
-    axes.loglog(*zip(*delays, strict=True), "o")
+    axes.loglog([full for full, _ in delays], [mixed for _, mixed in delays], "o")
     axes.axline((1000, 1000), (2000, 2000), color="grey", label="no difference")
     axes.set(xlabel="grokking step, fp32", ylabel="grokking step, mixed")
     axes.legend()

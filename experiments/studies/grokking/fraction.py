@@ -20,7 +20,7 @@ def _jobs(request: Request) -> list[Job]:
 
 def _condense(finished: list[Run]) -> Json:
     runs = [summarise(run) for run in finished]
-    return {"runs": runs, "exponents": scaling.exponents(runs, "frac", "p")}
+    return {"runs": runs, "exponents": scaling.by_origin(runs, "frac", "p")}
 
 
 def _decide(record: Json) -> dict[str, Finding]:

@@ -44,7 +44,7 @@ def _condense(finished: list[Run]) -> Json:
         "e2": norm.measure(small),
         "e3": kink.measure(small),
         "e4": modulus.measure(runs),
-        "g2": scaling.exponents(small, *FACTORS),
+        "g2": scaling.by_origin(small, *FACTORS),
         "grokked": wilson(len(grokked(small)), len(small)),
         "starved": wilson(len(where(small, starved=True)), len(small)),
     }

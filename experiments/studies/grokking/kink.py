@@ -14,8 +14,9 @@ RULE = (
     "Rescale each grokked run's test accuracy to [0, 1] and fit six sigmoids, each with its own levels, centre and "
     f"width. Average the curves within {2 * TAU:,} steps of the grokking step, or of the fitted centre, and compare "
     f"with tanh at τ = {TAU}. Supported if the interval for tanh's mean R² lies above {SMOOTH} (the paper's own "
-    f"threshold), the better collapse has R² above {COLLAPSED}, and no one rival beats tanh by 2 in AIC in a share of "
-    f"runs whose interval lies above one half. Failed if the interval for the mean R² lies below {SMOOTH}."
+    f"threshold), that for the median width comes within a factor 2 of {TAU}, the better collapse has R² above "
+    f"{COLLAPSED}, and no one rival beats tanh by 2 in AIC in a share of runs whose interval lies above one half. "
+    f"Failed if the interval for the mean R² lies below {SMOOTH}."
 )
 
 
@@ -75,6 +76,7 @@ def decide(measured: Json | None) -> Finding:
     at_grokking, at_centre = measured["collapse_at_grokking"], measured["collapse_at_centre"]
     wins = {shape: Interval(*rival["wins"]) for shape, rival in measured["rivals"].items()}
     unbeaten = all(share.low <= 0.5 for share in wins.values())
+    shaped = width.low <= 2 * TAU and width.high >= TAU / 2 and max(at_grokking, at_centre) > COLLAPSED
     words = (
         f"A fitted tanh has mean R² {fitted:.3f} and median width {width:.0f} steps; with τ = {TAU} and the centre at "
         f"the grokking step, the median R² is {literal:.2f}. The mean curve has R² {at_centre:.2f} when aligned on "
@@ -84,7 +86,7 @@ def decide(measured: Json | None) -> Finding:
         f"{shape} {rival['r_squared']:.3f} and {wins[shape]:.2f}" for shape, rival in measured["rivals"].items()
     )
     return Finding(
-        outcome(fitted.low > SMOOTH and max(at_grokking, at_centre) > COLLAPSED and unbeaten, fitted.high < SMOOTH),
+        outcome(fitted.low > SMOOTH and shaped and unbeaten, fitted.high < SMOOTH),
         words,
         "R² is 0.93 per run and 0.79 for the collapse.",
         f"Rival sigmoids, with their mean R² and the share of runs in which they beat tanh: {rivals}.",

@@ -9,10 +9,11 @@ from .figures import PAPER, delays
 from .runs import STARVED, TOO_FEW, by, grokked, listed, outcome, where
 
 SLOPE, ERROR = -1.39, 0.20
+MARGIN = 2.57 * ERROR  # the paper's is a standard error, from seven points
 
 RULE = (
     "Regress the log grokking step on log p over the seven primes, at fraction 0.4 and decay 2, with censored runs "
-    f"as lower bounds. Failed if the slope's interval misses {SLOPE} ± {ERROR}, or if a run at "
+    f"as lower bounds. Failed if the slope's interval misses the paper's, {SLOPE} ± {MARGIN:.2f}, or if a run at "
     "p = 97 with decay 1 or 2 is starved. Otherwise supported if the interval is negative and, at p = 97, all "
     f"seeds grok at decays 1 and 2 and one is starved at decay 4. {STARVED}"
 )
@@ -30,7 +31,7 @@ def decide(measured: Json | None, runs: list[Json]) -> Finding:
     if measured is None:
         return TOO_FEW
     slope, decays = Interval(*measured["p"]), by(where(runs, p=97), "weight_decay")
-    misses, moderate = slope.low > SLOPE + ERROR or slope.high < SLOPE - ERROR, decays[1] + decays[2]
+    misses, moderate = slope.low > SLOPE + MARGIN or slope.high < SLOPE - MARGIN, decays[1] + decays[2]
     curve = "; ".join(f"p = {p}: {listed(seeds)}" for p, seeds in by(_curve(runs), "p").items())
     steps = "; ".join(f"decay {decay:g}: {listed(seeds)}" for decay, seeds in decays.items())
     early = max((run["at_memorisation"] or 0 for run in _curve(runs)), default=0)
@@ -41,7 +42,7 @@ def decide(measured: Json | None, runs: list[Json]) -> Finding:
         ),
         f"The log-log slope is {slope:.2f} (grokking steps, {curve}). At p = 97, by {steps}. "
         f"Test accuracy at memorisation is at most {early:.2f} along the curve.",
-        f"The slope is {SLOPE} ± {ERROR}. One seed of three fails at decay 4. Test accuracy at "
+        f"The slope is {SLOPE}, with standard error {ERROR}. One seed of three fails at decay 4. Test accuracy at "
         "memorisation rises from 0.38 to 0.76 with p.",
     )
 

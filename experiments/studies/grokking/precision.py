@@ -8,6 +8,7 @@ from ...study import Finding, Job, Json, Request, Run, Study
 from . import design, figures
 from .runs import TOO_FEW, delay, grokked, outcome, summarise, where
 
+CLAIM = "hef:protocol-grokking.precision"
 RATIO, POINTS = 1.2, 0.03
 SMALL_CELLS = ((23, 0.6, 1), (23, 0.6, 2), (31, 0.5, 2), (41, 0.6, 2))
 CELL = ("p", "frac", "weight_decay", "seed")
@@ -33,18 +34,20 @@ def _condense(finished: list[Run]) -> Json:
         (full, where(runs, precision="mixed", **{name: full[name] for name in CELL})[0])
         for full in where(runs, precision="fp32")
     ]
+    pairs = [pair for pair in pairs if grokked(pair)]  # two caps say nothing of a ratio
     gaps = [mixed["at_detection"] - full["at_detection"] for full, mixed in pairs if len(grokked([full, mixed])) == 2]
+    ratios = [log(delay(mixed) / delay(full)) for full, mixed in pairs]
     return {
         "delays": [[delay(run) for run in pair] for pair in pairs],
         "censored": sum(run["grokked_at"] is None for run in runs),
-        "ratio": [exp(x) for x in student([log(delay(mixed) / delay(full)) for full, mixed in pairs])],
+        "ratio": [exp(x) for x in student(ratios)] if len(ratios) > 1 else None,
         "at_detection": student(gaps) if len(gaps) > 1 else None,
     }
 
 
 def _decide(record: Json) -> dict[str, Finding]:
     if not record["at_detection"]:
-        return {"hef:protocol-grokking": TOO_FEW}
+        return {CLAIM: TOO_FEW}
     ratio, gap = Interval(*record["ratio"]), Interval(*record["at_detection"])
     within = 1 / RATIO < ratio.low and ratio.high < RATIO and -POINTS < gap.low and gap.high < POINTS
     outside = ratio.high < 1 / RATIO or ratio.low > RATIO or gap.high < -POINTS or gap.low > POINTS
@@ -52,18 +55,18 @@ def _decide(record: Json) -> dict[str, Finding]:
         f"Over {len(record['delays'])} pairs ({record['censored']} runs censored), mixed precision multiplies the "
         f"grokking step by {ratio:.2f}. It changes test accuracy by {gap:+.3f} at detection."
     )
-    return {"hef:protocol-grokking": Finding(outcome(within, outside), measured, "Precision is not stated.")}
+    return {CLAIM: Finding(outcome(within, outside), measured, "Precision is not stated.")}
 
 
 STUDY = Study(
     id="grokking-precision",
     title="Grokking in fp32 and in mixed precision, seed by seed",
-    rules={"hef:protocol-grokking": RULE},
+    rules={CLAIM: RULE},
     minutes=9,
     jobs=_jobs,
     condense=_condense,
     decide=_decide,
-    draw=lambda record: {"hef:protocol-grokking": figures.paired(record["delays"])},
-    notes="Needs a CPU with native bfloat16. The fp32 runs are the grid's. A censored run enters at its cap. Training "
-    "is chaotic, so the two runs of a pair part ways whatever the precision.",
+    draw=lambda record: {CLAIM: figures.paired(record["delays"])},
+    notes="Needs a CPU with native bfloat16. The fp32 runs are the grid's. A censored run enters at its cap, and a "
+    "pair of them is left out. Training is chaotic, so the two runs of a pair part ways whatever the precision.",
 )

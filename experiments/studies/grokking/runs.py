@@ -7,7 +7,7 @@ from ...study import Finding, Json, Outcome, Run
 from .design import LATER, SMALL
 
 KEPT = ("p", "frac", "weight_decay", "seed", "init", "beta2", "precision", "eval_every")
-STARVED_BELOW = 0.95
+STARVED_BELOW = 0.99  # as the paper's failed run is described
 
 TOO_FEW = Finding("inconclusive", "Too few runs grokked.")
 STARVED = (

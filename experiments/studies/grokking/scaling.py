@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ....numerics.intervals import Interval, bootstrap
 from ...study import Finding, Json
 from .figures import PAPER, delays, panels
-from .runs import TOO_FEW, by, delay, outcome
+from .runs import TOO_FEW, by, delay, grokked, outcome, where
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,10 +29,22 @@ def law(axes: Any, runs: list[Json], factor: str, exponent: float, label: str) -
 
 def exponents_rule(factors: str) -> str:
     return (
-        f"Regress the log grokking step on the logs of {factors}, with censored runs entering as lower bounds. "
-        f"The law has every exponent at −1. Supported if every interval lies within {list(NEAR)}. "
-        "Failed if one lies wholly outside."
+        f"Regress the log delay on the logs of {factors}, without starved runs and with censored ones as lower bounds. "
+        "Count the delay from step 0, and again from memorisation, since the paper does both. The law has every "
+        f"exponent at −1. Supported if, on either count, every interval lies within {list(NEAR)}. Failed if, on both, "
+        "one lies wholly outside."
     )
+
+
+def by_origin(runs: list[Json], *factors: str) -> Json:
+    """The exponents on each count of the delay."""
+    runs = where(runs, starved=False)
+    shifted = [
+        run | {end: run[end] - run["memorised_at"] for end in ("steps", "grokked_at") if run[end] is not None}
+        for run in runs
+        if run["memorised_at"] is not None
+    ]
+    return {"step 0": exponents(runs, *factors), "memorisation": exponents(shifted, *factors)}
 
 
 def exponents(runs: list[Json], *factors: str) -> Json | None:
@@ -40,10 +52,12 @@ def exponents(runs: list[Json], *factors: str) -> Json | None:
     import numpy as np
     from scipy.stats import t
 
+    if len(grokked(runs)) < len(factors) + 3:
+        return None
     x = np.log([[run[factor] for factor in factors] for run in runs])
     x = np.c_[x - x.mean(axis=0), np.ones(len(x))]
     y, exact = np.log([max(delay(run), 1) for run in runs]), np.array([run["grokked_at"] is not None for run in runs])
-    if exact.sum() < len(factors) + 3 or np.isnan(best := censored_fit(x, y, exact)).any():
+    if np.isnan(best := censored_fit(x, y, exact)).any():
         return None
 
     def exponent(i: int) -> Interval:
@@ -76,14 +90,17 @@ def censored_fit(x: Any, y: Any, exact: Any) -> Any:
     return solve @ filled
 
 
-def decide_exponents(measured: Json | None, *judged: str) -> Finding:
-    if measured is None:
+def decide_exponents(origins: Json, *judged: str) -> Finding:
+    if None in origins.values():
         return TOO_FEW
-    found, (least, most) = {factor: Interval(*value) for factor, value in measured.items()}, NEAR
-    near = all(least <= found[factor].low and found[factor].high <= most for factor in judged)
-    far = any(found[factor].high < least or found[factor].low > most for factor in judged)
-    words = ", ".join(f"{value:.2f} for {NAMES[factor]}" for factor, value in found.items())
-    return Finding(outcome(near, far), f"The exponents are {words}.", "The delay goes as 1 / (fraction · p · decay).")
+    (least, most), near, far, words = NEAR, [], [], []
+    for origin, measured in origins.items():
+        found = {factor: Interval(*value) for factor, value in measured.items()}
+        near.append(all(least <= found[factor].low and found[factor].high <= most for factor in judged))
+        far.append(any(found[factor].high < least or found[factor].low > most for factor in judged))
+        listing = ", ".join(f"{value:.2f} for {NAMES[factor]}" for factor, value in found.items())
+        words.append(f"From {origin}, the exponents are {listing}.")
+    return Finding(outcome(any(near), all(far)), " ".join(words), "The delay goes as 1 / (fraction · p · decay).")
 
 
 def draw_exponents(runs: list[Json], *factors: str) -> Figure:
