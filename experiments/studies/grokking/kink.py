@@ -94,9 +94,13 @@ def decide(measured: Json | None) -> Finding:
 
 
 def plot(axes: Any, runs: list[Json]) -> None:
-    for run in grokked(runs):
-        axes.plot([step - run["grokked_at"] for step in times(run)], _rescaled(run), "C0", linewidth=0.5, alpha=0.4)
-    offsets = range(-6 * TAU, 2 * TAU + 1, 50)
+    import numpy as np
+
+    offsets = np.arange(-6 * TAU, 2 * TAU + 1, 50)
+    curves = [np.interp(offsets + run["grokked_at"], times(run), _rescaled(run)) for run in grokked(runs)]
+    if curves:
+        axes.plot(offsets, np.transpose(curves), "C0", linewidth=0.5, alpha=0.15)
+        axes.plot(offsets, np.mean(curves, axis=0), "C1", label="mean of the runs")
     axes.plot(offsets, _paper_step(offsets), label=f"paper: tanh, τ = {TAU}", **PAPER)
     axes.set(xlabel="steps after grokking", ylabel="rescaled test accuracy", xlim=(offsets[0], offsets[-1]))
     axes.legend()
