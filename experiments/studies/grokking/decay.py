@@ -138,7 +138,7 @@ PLACE = Study(
         "hef:protocol-1b": f"{BRACKET} Supported if that bracket lies within 2 to 3, or within 3 to 4. Failed if it "
         "lies outside 2 to 4, the range that the protocol sets out to narrow.",
     },
-    minutes=9,
+    minutes=20,
     jobs=lambda request: design.jobs(request, _largest()),
     condense=_condense,
     decide=_decide_place,
@@ -154,7 +154,7 @@ GROWTH = Study(
         f"p = 31. Failed if the brackets ask for multiples of fraction · p that differ by a factor {SLACK}. Otherwise "
         "supported if each has a lower end, and that at the least fraction · p lies below that at the greatest."
     },
-    minutes=11,
+    minutes=32,
     jobs=_growth_jobs,
     condense=_condense,
     decide=_decide_growth,
