@@ -13,15 +13,7 @@ section.protocol(
         "test accuracy is above 95% at two evaluations running, 50 steps apart."
     ),
     note="The initialisation, the rule for stopping, and the origin from which the delay is counted are not given.",
-    studies=["grokking"],
-)
-
-section.remark(
-    "protocol-grokking.precision",
-    "Mixed precision does not move the grokking results",
-    says="Rounding the operands of matrix products to bfloat16 leaves the grokking step and the accuracy as they were.",
-    note="This is our question, not a claim of the paper, which does not state its precision.",
-    studies=["grokking-precision"],
+    studies=["grokking", "grokking-precision"],
 )
 
 section.finding(

@@ -8,7 +8,7 @@ from ...study import Finding, Job, Json, Request, Run, Study
 from . import design, figures
 from .runs import TOO_FEW, delay, grokked, outcome, summarise, where
 
-CLAIM = "hef:protocol-grokking.precision"
+CLAIM = "hef:protocol-grokking"
 RATIO, POINTS = 1.2, 0.03
 SMALL_CELLS = ((23, 0.6, 1), (23, 0.6, 2), (31, 0.5, 2), (41, 0.6, 2))
 CELL = ("p", "frac", "weight_decay", "seed")
