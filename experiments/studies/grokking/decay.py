@@ -125,8 +125,8 @@ def _draw_growth(record: Json) -> dict[str, Figure]:
         sizes = [run["frac"] * run["p"] + 0.6 * run["seed"] for run in some]
         axes.plot(sizes, [run["weight_decay"] for run in some], style, label=label)
     axes.axline((0, 0), (FRAC * 97, 3), label="paper: proportional, about 3 at p = 97", **PAPER)
-    axes.set(xlabel="fraction · p (seeds side by side)", ylabel="decay")
-    axes.legend()
+    axes.set(xlabel="fraction · p (seeds side by side)", ylabel="decay", ylim=(0, 9))
+    axes.legend(loc="upper center", ncols=2)
     return {"hef:protocol-1c": figure}
 
 
