@@ -76,6 +76,8 @@ class RunDirectory:
                 write_document(self.path / "run.json", self._configuration)
             if not self.finished:
                 self._rewrite_metrics(self.state.columns)
+            elif self.state.rows:
+                self._require_rows(sum(1 for _ in self._stored_rows()))
             yield self
 
     def checkpoint(self) -> bytes | None:
@@ -155,11 +157,14 @@ class RunDirectory:
         if columns:
             writer.writeheader()
         if self.state.rows:
-            with self._metrics.open(newline="", encoding="utf-8", errors="replace") as file:
-                rows = list(islice(csv.DictReader(file), self.state.rows))
+            rows = list(islice(self._stored_rows(), self.state.rows))
             self._require_rows(len(rows))
             writer.writerows(rows)
         write_bytes(self._metrics, text.getvalue().encode())
+
+    def _stored_rows(self) -> Iterator[Json]:
+        with self._metrics.open(newline="", encoding="utf-8", errors="replace") as file:
+            yield from csv.DictReader(file)
 
     def _require_rows(self, found: int) -> None:
         if found != self.state.rows:

@@ -100,6 +100,13 @@ def test_the_command_resumes_with_the_threads_it_began_with(tmp_path):
     assert json.loads(train(tmp_path, "--steps", "1", "--json").stdout)["settings"]["threads"] == 11
 
 
+def test_the_command_names_damaged_metrics_of_a_finished_run(tmp_path):
+    train(tmp_path, "--steps", "1")
+    (tmp_path / "metrics.csv").write_text("step\n0\n")
+    with pytest.raises(InputError, match=r"metrics\.csv is damaged"):
+        train(tmp_path, "--steps", "1")
+
+
 def test_other_settings_are_refused_and_nothing_is_lost(tmp_path):
     train(tmp_path, "--steps", "1")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
