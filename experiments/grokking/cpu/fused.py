@@ -12,7 +12,6 @@ from ..data import Examples
 from ..engine import Score
 from ..model import Transformer
 from ..settings import Settings
-from .elementwise import clear
 from .layers import Parameter
 from .network import FirstLayer, LastLayer
 from .products import Products
@@ -52,8 +51,6 @@ class Worker:
             self.logits = last(first(self.tokens))
             d = zeros(*self.logits.shape)
             cross_entropy(self.logits, self.labels, 1 / settings.train_size, d, self.totals)
-        with Tape() as self.begin:
-            clear(self.gradient.numpy())
         with Tape() as self.backward:
             first.back(last.back(d))
         with Tape() as self.finish:
@@ -71,7 +68,7 @@ class Worker:
         self.refresh()
         self.totals.fill(0)
         if learn:
-            self.begin()
+            self.gradient.numpy().fill(0)
         for chunk in chunks:
             self.read(chunk)
             if learn:

@@ -75,8 +75,10 @@ def measure(results: list[Json]) -> Json:
 
 
 def _condense(runs: list[Run]) -> Json:
+    from ...diagnose.events import GROKKED_ABOVE
+
     members = (
-        [run.result for run in runs if run.result["grokked_at"] is not None and run.result["test_acc"] > 0.95],
+        [run.result for run in runs if run.result["grokked_at"] is not None and run.result["test_acc"] > GROKKED_ABOVE],
         [run.result for run in runs if run.job.settings["steps"] == 0],
         [run.result for run in runs if run.job.settings["labels"] == "shuffled"],
     )

@@ -105,8 +105,7 @@ def _decide_growth(record: Json) -> dict[str, Finding]:
     brackets = {size: bracket(runs) for size, runs in sizes.items()}
     least = max(low / size for size, (low, _) in brackets.items())
     most = min(high / size for size, (_, high) in brackets.items())
-    least_low = min(low for low, _ in brackets.values())
-    grows = least_low > 0 and brackets[min(sizes)][1] <= brackets[max(sizes)][0]
+    grows = all(low > 0 for low, _ in brackets.values()) and brackets[min(sizes)][1] <= brackets[max(sizes)][0]
     words = " ".join(_in_words(runs) for runs in sizes.values())
     words += f" A constant of proportionality must be above {least:.3f} and at most {most:.3f}."
     paper = "The critical decay is proportional to fraction · p."

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 G1 = ("G1", "G1 with a free rate")
 SETTLED = 0.95
+P, FRAC = design.PROTOCOL_2
 
 FITS = (
     "Fit the log of the step energy, at every step from 1 to grokking, by E0/(1 + λt) (with E0 free, and again with "
@@ -169,7 +170,7 @@ STUDY = Study(
     title="The decay of the step energy, logged at every step",
     rules=RULES,
     minutes=2,
-    jobs=lambda request: design.jobs(request, design.cells([23], [0.6], [1, 2], range(5))),
+    jobs=lambda request: design.jobs(request, design.cells([P], [FRAC], [1, 2], range(5))),
     condense=_condense,
     decide=_decide,
     draw=_draw,
